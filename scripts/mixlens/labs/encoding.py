@@ -21,7 +21,9 @@ class TargetScale:
     deviation: float
 
     @classmethod
-    def of(cls, y: Floats, logarithmic: bool) -> "TargetScale":
+    def of(cls, y: Floats) -> "TargetScale":
+        """Take logarithms if a log-normal distribution fits `y` better than a normal one."""
+        logarithmic = bool(y.min() > 0 and np.log(y).std() * np.exp(np.log(y).mean()) < y.std())
         values = np.log(y) if logarithmic else y
         return cls(logarithmic, float(values.mean()), float(values.std()) or 1.0)
 

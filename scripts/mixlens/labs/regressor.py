@@ -1,5 +1,6 @@
 """The recommended model, and its view of a lab that it has never seen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -7,16 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, VotingRegressor
 
 from .encoding import Floats, InputEncoder, Positions, TargetScale
-from .process import Kernel, SharedCurve, fit_kernel
+from .process import Evidence, Kernel, LabEffect, SharedCurve
+
+TRUST_IN_TREES = 2 / 3
 
 # A Gaussian process costs the cube of its rows, so each step has a limit.
 MAX_KERNEL_ROWS = 700
 MAX_CURVE_ROWS = 1500
 MAX_LAB_ROWS = 500
 MAX_TREE_ROWS = 10_000
+RUN_ROWS = 20
 CHUNK_ROWS = 500
 
 
@@ -57,12 +61,13 @@ class NewLab:
     points: Floats
     centre: Floats
     variance: Floats
+    noise: Floats
     explained: Floats
     _covariances: dict[int, Floats] = field(default_factory=dict, repr=False)
 
     def take(self, rows: Positions) -> "NewLab":
         """The same view of fewer rows, so that one costly view can serve many sources."""
-        arrays = (self.points, self.centre, self.variance, self.explained)
+        arrays = (self.points, self.centre, self.variance, self.noise, self.explained)
         return NewLab(self.kernel, self.scale, *(array[rows] for array in arrays))
 
     def given(self, trials: ArrayLike = (), measured: ArrayLike = ()) -> Forecast:
@@ -73,7 +78,7 @@ class NewLab:
         if not len(rows):
             return Forecast(self.centre, np.sqrt(self.variance), self.scale, 0)
         cross = np.array([self._covariance_with(row) for row in rows.tolist()])
-        gain = np.linalg.inv(cross[:, rows] + self.kernel.noise * np.eye(len(rows))) @ cross
+        gain = np.linalg.inv(cross[:, rows] + np.diag(self.noise[rows])) @ cross
         centre = self.centre + (self.scale.encode(values) - self.centre[rows]) @ gain
         variance = self.variance - (gain * cross).sum(axis=0)
         return Forecast(centre, np.sqrt(variance), self.scale, len(rows))
@@ -81,76 +86,112 @@ class NewLab:
     def _covariance_with(self, row: int) -> Floats:
         if row not in self._covariances:
             mix = self.points[[row]]
-            prior = self.kernel.shared(mix, self.points) + self.kernel.within_lab(mix, self.points)
+            prior = self.kernel.between_labs(mix, self.points)
+            prior += self.kernel.within_lab(mix, self.points)
             self._covariances[row] = prior[0] - self.explained @ self.explained[row]
         return self._covariances[row]
 
 
 class LabRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """A Gaussian process and extremely randomised trees, plus each lab's own effects."""
+    """Trees make a first guess; a Gaussian process that knows of labs models what they leave.
+
+    Trees are safe far from the data but coarse near it, and the process is the reverse.
+    """
 
     def __init__(self, random_state: int = 0) -> None:
         self.random_state = random_state
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, sources: ArrayLike | None = None) -> Self:
-        target = np.asarray(y, dtype=float)
-        self.encoder_ = InputEncoder(X)
-        self.scale_ = TargetScale.of(target, logarithmic=bool(target.min() > 0))
-        points, target = self.encoder_.encode(X), self.scale_.encode(target)
-        members = {} if sources is None else rows_by_source(sources)
+        """Learn from numeric columns, which may have gaps, and from columns of categories."""
+        measured = np.asarray(y, dtype=float)
+        if measured.shape != (len(X),) or not np.isfinite(measured).all():
+            raise ValueError("each row needs one finite target value")
+        self.encoder_, self.scale_ = InputEncoder(X), TargetScale.of(measured)
+        points, target = self.encoder_.encode(X), self.scale_.encode(measured)
+        members = _rows_by_optional_source(sources, len(X))
         if len(members) < 2:
-            members = {}
-        labs = np.arange(len(X))
-        for rows in members.values():
-            labs[rows] = rows[0]
-        order = np.random.default_rng(self.random_state).permutation(len(X))
-        few, many = order[:MAX_KERNEL_ROWS], order[:MAX_CURVE_ROWS]
-        self.kernel_ = fit_kernel(points[few], target[few], labs[few], self.encoder_.owners)
-        self.curve_ = SharedCurve(self.kernel_, points[many], target[many], labs[many])
-        residuals = target - np.concatenate([self.curve_.mean(c) for c in _chunks(points)])
-        self.labs_ = {}
-        for source, rows in members.items():
-            known = rows[:MAX_LAB_ROWS]
-            covariance = self.kernel_.within_lab(points[known], points[known])
-            covariance += self.kernel_.noise * np.eye(len(known))
-            self.labs_[source] = points[known], np.linalg.solve(covariance, residuals[known])
-        self.trees_ = ExtraTreesRegressor(
-            100,
-            max_features=0.5,
-            bootstrap=len(X) > MAX_TREE_ROWS,
-            max_samples=MAX_TREE_ROWS if len(X) > MAX_TREE_ROWS else None,
-            random_state=self.random_state,
-        ).fit(points, target - self._lab_effects(points, sources))
+            members = {}  # a lone lab's effects can't be told from the shared curve
+        labs = np.zeros(len(X), dtype=np.intp) if members else np.arange(len(X))
+        for lab, rows in enumerate(members.values()):
+            labs[rows] = lab
+        generator = np.random.default_rng(self.random_state)
+
+        rows = _sample_by_lab(labs, generator)
+        evidence = Evidence(
+            points[rows], target[rows], labs[rows], labs.max() + 1, self.encoder_.owners
+        )
+        self.kernel_ = evidence.most_probable_kernel()
+
+        rows = generator.permutation(len(X))[:MAX_TREE_ROWS]
+        self.trees_ = _trees(self.random_state).fit(points[rows], target[rows])
+
+        rows = rows[:MAX_CURVE_ROWS]
+        remainder = target[rows] - self._first_guess(points[rows])
+        self.curve_ = SharedCurve(self.kernel_, points[rows], remainder, labs[rows])
+
+        known = {name: generator.permutation(own)[:MAX_LAB_ROWS] for name, own in members.items()}
+        residuals = target - self._centre(points)
+        self.labs_ = {
+            source: LabEffect(self.kernel_, lab, points[rows], residuals[rows])
+            for lab, (source, rows) in enumerate(known.items())
+        }
         return self
 
     def predict(self, X: pd.DataFrame, sources: ArrayLike | None = None) -> Floats:
+        """Predict each row in its source's lab if `fit` saw that source, else in a new lab."""
         points = self.encoder_.encode(X)
-        return self.scale_.decode(self._centre(points) + self._lab_effects(points, sources))
+        centre = self._centre(points)
+        for source, rows in _rows_by_optional_source(sources, len(X)).items():
+            if source in self.labs_:
+                centre[rows] += _in_chunks(self.labs_[source].mean, points[rows])
+        return self.scale_.decode(centre)
 
     def new_lab(self, X: pd.DataFrame) -> NewLab:
+        """Do the costly part of forecasting these rows in one unseen lab."""
         points = self.encoder_.encode(X)
-        explained = np.concatenate([self.curve_.explained(chunk) for chunk in _chunks(points)])
+        explained = _in_chunks(self.curve_.explained, points)
         variance = self.kernel_.variance(points) - np.einsum("ij,ij->i", explained, explained)
-        return NewLab(self.kernel_, self.scale_, points, self._centre(points), variance, explained)
+        centre, noise = self._centre(points), self.kernel_.noise_variance(points)
+        return NewLab(self.kernel_, self.scale_, points, centre, variance, noise, explained)
+
+    def _first_guess(self, points: Floats) -> Floats:
+        return TRUST_IN_TREES * np.asarray(self.trees_.predict(points), dtype=float)
 
     def _centre(self, points: Floats) -> Floats:
-        curve = np.concatenate([self.curve_.mean(chunk) for chunk in _chunks(points)])
-        return np.asarray((curve + self.trees_.predict(points)) / 2)
-
-    def _lab_effects(self, points: Floats, sources: ArrayLike | None) -> Floats:
-        effects = np.zeros(len(points))
-        for source, rows in ({} if sources is None else rows_by_source(sources)).items():
-            if source in self.labs_:
-                known, weights = self.labs_[source]
-                effects[rows] = self.kernel_.within_lab(points[rows], known) @ weights
-        return effects
+        return self._first_guess(points) + _in_chunks(self.curve_.mean, points)
 
 
 def rows_by_source(sources: ArrayLike) -> dict[str, Positions]:
-    """The positions of each source's rows."""
+    """The positions of each source's rows, in ascending order."""
     names = pd.Series(np.asarray(sources, dtype=object))
     return dict(names.groupby(names).indices)
 
 
-def _chunks(points: Floats) -> list[Floats]:
-    return np.split(points, range(CHUNK_ROWS, len(points), CHUNK_ROWS))
+def _rows_by_optional_source(sources: ArrayLike | None, rows: int) -> dict[str, Positions]:
+    if sources is None:
+        return {}
+    if np.shape(sources) != (rows,) or pd.isna(np.asarray(sources)).any():
+        raise ValueError("each row needs one source")
+    return rows_by_source(sources)
+
+
+def _sample_by_lab(labs: Positions, generator: np.random.Generator) -> Positions:
+    """Take rows in runs from one lab at a time: scattered rows would not reveal lab effects."""
+    shuffled = generator.permutation(len(labs))
+    run = pd.Series(shuffled).groupby(labs[shuffled]).cumcount().to_numpy() // RUN_ROWS
+    turn = generator.permutation(labs.max() + 1)[labs[shuffled]]
+    return shuffled[np.lexsort((turn, run))[:MAX_KERNEL_ROWS]]
+
+
+def _trees(seed: int) -> VotingRegressor:
+    # Leaves of several rows leave residuals from which a lab's effects can still be read.
+    common = {"min_samples_leaf": 3, "max_features": 1 / 3, "random_state": seed}
+    boosted = GradientBoostingRegressor(
+        n_estimators=150, learning_rate=0.04, max_depth=4, subsample=0.6, **common
+    )
+    return VotingRegressor([("boosted", boosted), ("bagged", ExtraTreesRegressor(60, **common))])
+
+
+def _in_chunks(function: Callable[[Floats], Floats], points: Floats) -> Floats:
+    chunks = np.split(points, range(CHUNK_ROWS, len(points), CHUNK_ROWS))
+    return np.concatenate([function(chunk) for chunk in chunks])
