@@ -1,6 +1,7 @@
 """Put inputs and target on the even, unitless scales that a Gaussian process needs."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -19,33 +20,42 @@ class TargetScale:
     logarithmic: bool
     mean: float
     deviation: float
+    #: Keeps the predictions of a positive target positive, and its logarithms finite.
+    floor: float
 
     @classmethod
-    def of(cls, y: Floats) -> "TargetScale":
+    def of(cls, y: Floats) -> Self:
         """Take logarithms if a log-normal distribution fits `y` better than a normal one."""
-        logarithmic = bool(y.min() > 0 and np.log(y).std() * np.exp(np.log(y).mean()) < y.std())
+        positive = y.min() > 0
+        logarithmic = bool(positive and np.log(y).std() * np.exp(np.log(y).mean()) < y.std())
         values = np.log(y) if logarithmic else y
-        return cls(logarithmic, float(values.mean()), float(values.std()) or 1.0)
+        floor = y.min() / 10 if positive else -np.inf
+        return cls(logarithmic, values.mean(), values.std() or 1.0, floor)
 
     def encode(self, y: Floats) -> Floats:
-        return ((np.log(y) if self.logarithmic else y) - self.mean) / self.deviation
+        values = np.log(np.maximum(y, self.floor)) if self.logarithmic else y
+        return (values - self.mean) / self.deviation
 
     def decode(self, standardised: Floats) -> Floats:
         values = self.mean + self.deviation * standardised
-        return np.exp(values) if self.logarithmic else values
+        return np.maximum(np.exp(values) if self.logarithmic else values, self.floor)
 
 
 @dataclass(frozen=True)
 class _Number:
-    """Half value and half rank, so that neither outliers nor orders of magnitude dominate."""
+    """Half value and half rank, so that neither outliers nor orders of magnitude dominate.
+
+    Beyond the training range the nearest end is used. A gap gets the mean, and a flag of its own.
+    """
 
     knots: Floats
     heights: Floats
     has_gaps: bool
 
     @classmethod
-    def of(cls, column: pd.Series) -> "_Number":
-        values = column.dropna().to_numpy(dtype=float)
+    def of(cls, column: pd.Series) -> Self:
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        values = values[np.isfinite(values)]
         knots, counts = np.unique(values, return_counts=True)
         has_gaps = 0 < len(values) < len(column)
         if len(knots) < 2:
@@ -56,7 +66,7 @@ class _Number:
 
     def encode(self, column: pd.Series) -> Floats:
         values = column.to_numpy(dtype=float, na_value=np.nan)
-        missing = np.isnan(values)
+        missing = ~np.isfinite(values)
         heights = np.where(missing, 0.0, np.interp(values, self.knots, self.heights))
         return np.column_stack([heights, missing] if self.has_gaps else [heights])
 
@@ -68,7 +78,7 @@ class _Category:
     levels: list[str]
 
     @classmethod
-    def of(cls, column: pd.Series) -> "_Category":
+    def of(cls, column: pd.Series) -> Self:
         return cls(list(column.astype(str).value_counts().index[:MAX_LEVELS]))
 
     def encode(self, column: pd.Series) -> Floats:

@@ -4,9 +4,10 @@ A forecast's spread says which rows are uncertain. Conformal calibration says ho
 an interval needs, for each number of trial mixes.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from .encoding import Floats, Positions
 from .regressor import Forecast, LabRegressor, rows_by_source
 from .trials import TRIAL_COUNTS, Draw, draw_trials
 
+# Even quantiles of the absolute value of Student's t with three degrees of freedom.
 STAND_IN_SCORES = stdtrit(3, np.linspace(0.5, 1, 1001)[1:-1])
 
 
@@ -48,7 +50,7 @@ class NewLabAssessment:
 
 @dataclass(frozen=True)
 class _Outcome:
-    """A forecast for some rows of one held-out source."""
+    """A forecast for some rows of one held-out source. Without a `draw`, for all its rows."""
 
     source: str
     draw: int | None
@@ -71,34 +73,37 @@ def assess_new_labs(
     The intervals of a fold are calibrated on the other folds, by models that saw neither fold.
     Without sources, any folds will do and no trials are drawn.
     """
+    if not 0 < level < 1:
+        raise ValueError(f"the level must lie between 0 and 1, not {level}")
     target, fold_of = np.asarray(y, dtype=float), np.asarray(folds)
     labs = np.arange(len(X)).astype(str) if sources is None else np.asarray(sources)
     fold_numbers = np.unique(fold_of).tolist()
-    if not 0 < level < 1:
-        raise ValueError(f"the level must lie between 0 and 1, not {level}")
     if len(fold_numbers) < 2:
         raise ValueError("intervals need at least two folds")
     if any(len(set(fold_of[rows])) > 1 for rows in rows_by_source(labs).values()):
         raise ValueError("each source must lie within one fold")
-    drawn = [] if sources is None else draw_trials(X, labs, max(counts), draws, seed)
+    drawn = draw_trials(X, labs, max(counts), draws, seed) if sources is not None else []
 
-    @cache
-    def model_without(held_out: frozenset[int]) -> LabRegressor:
-        train = ~np.isin(fold_of, list(held_out))
-        return LabRegressor(seed).fit(X[train], target[train], labs[train])
+    def hold_out(*unseen: int) -> Iterator[list[_Outcome]]:
+        train = ~np.isin(fold_of, unseen)
+        known = None if sources is None else labs[train]
+        model = LabRegressor(seed).fit(X[train], target[train], known)
+        for fold in unseen:
+            rows = np.flatnonzero(fold_of == fold)
+            yield list(_forecast_sources(model, X, target, labs, rows, drawn, counts))
 
-    def outcomes(fold: int, also_unseen: int) -> list[_Outcome]:
-        model = model_without(frozenset({fold, also_unseen}))
-        rows = np.flatnonzero(fold_of == fold)
-        return list(_forecast_sources(model, X, target, labs, rows, drawn, counts))
+    calibrating: dict[int, list[_Outcome]] = defaultdict(list)
+    if len(fold_numbers) > 2:
+        for first, second in combinations(fold_numbers, 2):
+            on_first, on_second = hold_out(first, second)
+            calibrating[first] += on_second
+            calibrating[second] += on_first
 
     held_out, tables = [], []
     for fold in fold_numbers:
-        others = [other for other in fold_numbers if other != fold and len(fold_numbers) > 2]
-        calibration = _calibrate([o for k in others for o in outcomes(k, fold)], target, level)
-        own = outcomes(fold, fold)
-        tables.append(_tabulate(own, calibration))
-        held_out += own
+        (outcomes,) = hold_out(fold)
+        tables.append(_tabulate(outcomes, _calibrate(calibrating.pop(fold, []), target, level)))
+        held_out += outcomes
     table = pd.concat(tables, ignore_index=True)
     in_draw = table["draw"].notna()
     every_row = table.loc[~in_draw, ["position", "prediction", "lower", "upper"]]
@@ -135,15 +140,16 @@ def _forecast_sources(
     counts: Sequence[int],
 ) -> Iterator[_Outcome]:
     """Forecast each source among `rows`: once whole without trials, then on each of its draws."""
+    draws_of = defaultdict(list)
+    for draw in drawn:
+        draws_of[draw.source].append(draw)
     view = model.new_lab(X.iloc[rows])
     for source, members in rows_by_source(np.asarray(sources)[rows]).items():
         lab, positions = view.take(members), rows[members]
         yield _Outcome(source, None, positions, lab.given())
-        for draw in (draw for draw in drawn if draw.source == source):
-            trials, scored = (
-                positions.searchsorted(draw.trials),
-                positions.searchsorted(draw.scored),
-            )
+        for draw in draws_of[source]:
+            trials = positions.searchsorted(draw.trials)
+            scored = positions.searchsorted(draw.scored)
             for count in counts:
                 forecast = lab.given(trials[:count], y[draw.trials[:count]])
                 yield _Outcome(source, draw.number, draw.scored, forecast.take(scored))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.sparse import csr_array
 
 from .encoding import Floats, Positions
@@ -31,7 +31,8 @@ class Curve:
     def __call__(self, a: Floats, b: Floats) -> Floats:
         products, squares = self.geometry(a, b)
         distances = np.sqrt(squares)
-        return self.trend * products + self.bends * (1 + distances) * np.exp(-distances)
+        matern: Floats = (1 + distances) * np.exp(-distances)
+        return self.trend * products + self.bends * matern
 
     def variance(self, points: Floats) -> Floats:
         return self.trend * (points**2 @ self.relevance) + self.bends
@@ -101,18 +102,6 @@ class SharedCurve:
         return np.asarray(solve_triangular(self._factor, cross.T, lower=True).T)
 
 
-class LabEffect:
-    """The posterior of one known lab's offset and own curve, given its residuals."""
-
-    def __init__(self, kernel: Kernel, lab: int, points: Floats, residuals: Floats) -> None:
-        noise = np.diag(kernel.noise_variance(points, lab))
-        self._kernel, self._lab, self._points = kernel, lab, points
-        self._weights = np.linalg.solve(kernel.within_lab(points, points, lab) + noise, residuals)
-
-    def mean(self, points: Floats) -> Floats:
-        return self._kernel.within_lab(points, self._points, self._lab) @ self._weights
-
-
 class Evidence:
     """How well a kernel explains some rows, as a function of its parameters' logarithms.
 
@@ -157,21 +146,20 @@ class Evidence:
         )
 
     def most_probable_kernel(self) -> Kernel:
-        rows = len(self._y)
+        """Maximise evidence times prior, starting from the prior's medians."""
 
         # Measured in prior deviations and per row, so that the first step is a modest one.
         def objective(steps: Floats) -> tuple[float, Floats]:
             loss, gradient = self.loss(self.prior_mean + self.prior_deviation * steps)
-            return (loss + steps @ steps / 2) / rows, (
-                self.prior_deviation * gradient + steps
-            ) / rows
+            rows, penalty = len(self._y), float(steps @ steps) / 2
+            return (loss + penalty) / rows, (self.prior_deviation * gradient + steps) / rows
 
         best = minimize(
             objective,
             np.zeros_like(self.prior_mean),
             jac=True,
             method="L-BFGS-B",
-            bounds=[(-MAX_PRIOR_DEVIATIONS, MAX_PRIOR_DEVIATIONS)] * len(self.prior_mean),
+            bounds=Bounds(-MAX_PRIOR_DEVIATIONS, MAX_PRIOR_DEVIATIONS),
             options={"maxiter": MAX_ITERATIONS, "ftol": 1e-4},
         )
         return self.kernel(self.prior_mean + self.prior_deviation * best.x)

@@ -1,7 +1,7 @@
 """The recommended model, and its view of a lab that it has never seen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,10 +9,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, VotingRegressor
+from threadpoolctl import threadpool_limits
 
 from .encoding import Floats, InputEncoder, Positions, TargetScale
-from .process import Evidence, Kernel, LabEffect, SharedCurve
+from .process import Evidence, Kernel, SharedCurve
 
+# Trees mistake some of the labs' effects for the mixes', so their guess is shrunk to the mean.
 TRUST_IN_TREES = 2 / 3
 
 # A Gaussian process costs the cube of its rows, so each step has a limit.
@@ -63,18 +65,18 @@ class NewLab:
     variance: Floats
     noise: Floats
     explained: Floats
-    _covariances: dict[int, Floats] = field(default_factory=dict, repr=False)
+    _covariances: dict[int, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def take(self, rows: Positions) -> "NewLab":
         """The same view of fewer rows, so that one costly view can serve many sources."""
-        arrays = (self.points, self.centre, self.variance, self.noise, self.explained)
-        return NewLab(self.kernel, self.scale, *(array[rows] for array in arrays))
+        arrays = ("points", "centre", "variance", "noise", "explained")
+        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
 
     def given(self, trials: ArrayLike = (), measured: ArrayLike = ()) -> Forecast:
         """Forecast every row, once the rows at positions `trials` have been `measured`."""
         rows, values = np.asarray(trials, dtype=np.intp), np.asarray(measured, dtype=float)
-        if rows.shape != values.shape:
-            raise ValueError("each trial mix needs exactly one measurement")
+        if rows.shape != values.shape or not np.isfinite(values).all():
+            raise ValueError("each trial mix needs one finite measurement")
         if not len(rows):
             return Forecast(self.centre, np.sqrt(self.variance), self.scale, 0)
         cross = np.array([self._covariance_with(row) for row in rows.tolist()])
@@ -92,6 +94,18 @@ class NewLab:
         return self._covariances[row]
 
 
+class _LabEffect:
+    """The posterior of one known lab's offset and own curve, given its residuals."""
+
+    def __init__(self, kernel: Kernel, lab: int, points: Floats, residuals: Floats) -> None:
+        noise = np.diag(kernel.noise_variance(points, lab))
+        self._kernel, self._lab, self._points = kernel, lab, points
+        self._weights = np.linalg.solve(kernel.within_lab(points, points, lab) + noise, residuals)
+
+    def mean(self, points: Floats) -> Floats:
+        return self._kernel.within_lab(points, self._points, self._lab) @ self._weights
+
+
 class LabRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Trees make a first guess; a Gaussian process that knows of labs models what they leave.
 
@@ -106,35 +120,13 @@ class LabRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         measured = np.asarray(y, dtype=float)
         if measured.shape != (len(X),) or not np.isfinite(measured).all():
             raise ValueError("each row needs one finite target value")
-        self.encoder_, self.scale_ = InputEncoder(X), TargetScale.of(measured)
-        points, target = self.encoder_.encode(X), self.scale_.encode(measured)
         members = _rows_by_optional_source(sources, len(X))
         if len(members) < 2:
             members = {}  # a lone lab's effects can't be told from the shared curve
-        labs = np.zeros(len(X), dtype=np.intp) if members else np.arange(len(X))
-        for lab, rows in enumerate(members.values()):
-            labs[rows] = lab
-        generator = np.random.default_rng(self.random_state)
-
-        rows = _sample_by_lab(labs, generator)
-        evidence = Evidence(
-            points[rows], target[rows], labs[rows], labs.max() + 1, self.encoder_.owners
-        )
-        self.kernel_ = evidence.most_probable_kernel()
-
-        rows = generator.permutation(len(X))[:MAX_TREE_ROWS]
-        self.trees_ = _trees(self.random_state).fit(points[rows], target[rows])
-
-        rows = rows[:MAX_CURVE_ROWS]
-        remainder = target[rows] - self._first_guess(points[rows])
-        self.curve_ = SharedCurve(self.kernel_, points[rows], remainder, labs[rows])
-
-        known = {name: generator.permutation(own)[:MAX_LAB_ROWS] for name, own in members.items()}
-        residuals = target - self._centre(points)
-        self.labs_ = {
-            source: LabEffect(self.kernel_, lab, points[rows], residuals[rows])
-            for lab, (source, rows) in enumerate(known.items())
-        }
+        self.encoder_, self.scale_ = InputEncoder(X), TargetScale.of(measured)
+        # Threads would change the rounding, and with it the path of the kernel search.
+        with threadpool_limits(1):
+            self._learn(self.encoder_.encode(X), self.scale_.encode(measured), members)
         return self
 
     def predict(self, X: pd.DataFrame, sources: ArrayLike | None = None) -> Floats:
@@ -154,8 +146,34 @@ class LabRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         centre, noise = self._centre(points), self.kernel_.noise_variance(points)
         return NewLab(self.kernel_, self.scale_, points, centre, variance, noise, explained)
 
+    def _learn(self, points: Floats, y: Floats, members: dict[str, Positions]) -> None:
+        generator = np.random.default_rng(self.random_state)
+        labs = np.arange(len(y))  # without sources, each row is a lab of its own
+        for lab, rows in enumerate(members.values()):
+            labs[rows] = lab
+
+        # The kernel is fitted to the target itself: residuals on the trees' own training rows
+        # would understate how much labs differ.
+        rows = _sample_by_lab(labs, generator)
+        evidence = Evidence(points[rows], y[rows], labs[rows], labs.max() + 1, self.encoder_.owners)
+        self.kernel_ = evidence.most_probable_kernel()
+
+        rows = generator.permutation(len(y))[:MAX_TREE_ROWS]
+        self.trees_ = _trees(self.random_state, len(rows)).fit(points[rows], y[rows])
+
+        rows = rows[:MAX_CURVE_ROWS]
+        remainder = y[rows] - self._first_guess(points[rows])
+        self.curve_ = SharedCurve(self.kernel_, points[rows], remainder, labs[rows])
+
+        residuals = y - self._centre(points)
+        self.labs_ = {}
+        for lab, (source, own) in enumerate(members.items()):
+            rows = generator.permutation(own)[:MAX_LAB_ROWS]
+            self.labs_[source] = _LabEffect(self.kernel_, lab, points[rows], residuals[rows])
+
     def _first_guess(self, points: Floats) -> Floats:
-        return TRUST_IN_TREES * np.asarray(self.trees_.predict(points), dtype=float)
+        guess: Floats = self.trees_.predict(points)
+        return TRUST_IN_TREES * guess
 
     def _centre(self, points: Floats) -> Floats:
         return self._first_guess(points) + _in_chunks(self.curve_.mean, points)
@@ -183,11 +201,12 @@ def _sample_by_lab(labs: Positions, generator: np.random.Generator) -> Positions
     return shuffled[np.lexsort((turn, run))[:MAX_KERNEL_ROWS]]
 
 
-def _trees(seed: int) -> VotingRegressor:
+def _trees(seed: int, rows: int) -> VotingRegressor:
     # Leaves of several rows leave residuals from which a lab's effects can still be read.
     common = {"min_samples_leaf": 3, "max_features": 1 / 3, "random_state": seed}
+    subsample = 0.6 if rows > 1 else 1.0  # scikit-learn needs a row left over
     boosted = GradientBoostingRegressor(
-        n_estimators=150, learning_rate=0.04, max_depth=4, subsample=0.6, **common
+        n_estimators=150, learning_rate=0.04, max_depth=4, subsample=subsample, **common
     )
     return VotingRegressor([("boosted", boosted), ("bagged", ExtraTreesRegressor(60, **common))])
 
