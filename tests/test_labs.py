@@ -43,8 +43,7 @@ def study():
 
 @pytest.fixture(scope="module")
 def model(study):
-    X, y, sources, _ = study
-    return LabRegressor().fit(X, y, sources)
+    return LabRegressor().fit(*study[:3])
 
 
 @pytest.fixture(scope="module")
