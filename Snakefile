@@ -1,0 +1,32 @@
+"""mixlens: from a table of concrete mixes to tested, explained models. See README.md."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "rules/common.smk"
+include: "rules/data.smk"
+include: "rules/models.smk"
+include: "rules/explain.smk"
+include: "rules/new_lab.smk"
+include: "rules/outputs.smk"
+
+
+rule all:
+    """Every output of the studies that need no download."""
+    default_target: True
+    input:
+        [everything(plan) for plan in USUAL],
+
+
+rule literature:
+    """Every output of the studies on public compilations."""
+    input:
+        [everything(plan) for plan in LITERATURE],
+
+
+rule audit:
+    """Check the data, and fit nothing."""
+    input:
+        [f"results/{plan.name}/tables/audit.csv" for plan in USUAL],

@@ -1,0 +1,97 @@
+# Settings up here apply to every study, and a study may override any of them.
+# docs/configuration.md lists them all.
+seed: 0
+figures: {formats: [png], dpi: 300} # add pdf or svg to get every figure in that format too
+
+studies:
+  # Simulated tables. `snakemake --cores 8` builds these, and needs no network.
+  uhpc_demo:
+    recipe: uhpc
+    data: data/uhpc_demo.csv
+    simulated: true
+    target_name: Tensile strength
+    liquid_sources: [Simulated lab 04]
+    new_lab: {draws: 2}
+
+  ash_demo:
+    recipe: scm
+    data: data/ash_demo.csv
+    simulated: true
+    new_lab: {draws: 2}
+
+  # Public compilations, which belong to others. `snakemake --cores 8 literature` builds these.
+  uhpc_tensile: &malik
+    recipe: uhpc
+    literature: true
+    credit: Malik, Lee, Mohotti and Mo (2025), DOI 10.17632/czb7ww5pkz.2, reported as CC BY 4.0
+    data: data/downloads/uhpc_malik_2025.xlsx
+    downloads:
+      uhpc_malik_2025.xlsx:
+        url: https://raw.githubusercontent.com/manvithadobbala-gif/AI-Assisted-UHPC-Mix-Design-System/16dd7f1a520cd18c61f3131fb04328ebf7a1e0b1/data/UHPC%20Dataset%20%28Version-2%29.xlsx
+        sha256: f57897ecfa4560a3b51ee5880fdfadf30df20c1ea121d91b756131ed404e0ae4
+    target_name: Direct tensile strength
+    sheet: UHPC Dataset
+    header_rows: [1, 2, 3]
+    liquid_sources: [Ref-23-Research, Ref-153-Research]
+    columns: &malik_columns # $B is column B, and a list is summed
+      source: $CN
+      mix: $A
+      cement: $B
+      water: $AK
+      superplasticizer: $AM
+      sand: $V
+      silica_fume: $E
+      fly_ash: [$F, $K, $L] # with rice husk ash and metakaolin, which are reactive too
+      glass_powder: $J
+      slag: [$M, $N]
+      limestone_powder: $H
+      quartz_powder: $I
+      silica_powder: $T
+      fiber_type: $Y
+      fiber_kg_m3: $Z
+      fiber_length_mm: $AA
+      fiber_diameter_mm: $AB
+      second_fiber: $AE
+      strength_mpa: $BJ
+
+  uhpc_flexural:
+    <<: *malik
+    target_name: Peak flexural strength
+    columns: {<<: *malik_columns, strength_mpa: $BR}
+
+  ash:
+    recipe: scm
+    literature: true
+    credit: Compilation of seven biomass ashes in the GitHub repository ReaSetilo/Concrete-property-prediction, which states no compiler or licence
+    data: data/downloads/ash_seven_types.xlsx
+    downloads:
+      ash_seven_types.xlsx:
+        url: https://raw.githubusercontent.com/ReaSetilo/Concrete-property-prediction/50990d1a9ffcac8d5797b0eb5122134162a847e6/REVISED_DATASET.xlsx
+        sha256: 00b89f9b05d226e4969d47abe01bcef6f274e10d4e3f351b56f0e258a53c1e02
+    importer: ash_seven_types
+    exclude:
+      - rows: ["POFA:11-186", "POFA:208-443", "RHA:2-437", "SCBA:2-501", "GSA:2-468", "WSA:2-416", "BLA:2-419"]
+        reason: strength often falls with age, and nearly all rows follow one dosage grid
+      - {rows: "POFA:444-515", reason: three series with one water value}
+      - {rows: ["RHA:438-449", "WSA:417-433"], reason: entered twice}
+      - {rows: "RHA:662-853", reason: pooled from unnamed sources}
+      - {rows: "GSA:469-483", reason: two ashes in one mix}
+      - {rows: "CCA:133-146", reason: geopolymer}
+
+  scm:
+    recipe: scm
+    literature: true
+    credit: Xie et al. (2020), "A unified model for predicting the compressive strength of recycled aggregate concrete containing supplementary cementitious materials", Journal of Cleaner Production, in the CSV version of the GitHub repository kevinharperr/concrete-mix-database, which states no licence
+    data: [data/downloads/scm_xie_2020_mixes.csv, data/downloads/scm_xie_2020_binders.csv]
+    downloads:
+      scm_xie_2020_mixes.csv:
+        url: https://raw.githubusercontent.com/kevinharperr/concrete-mix-database/09c3167493b897be7470151ca59ffd7a06be3432/etl/ds6.csv
+        sha256: 7474b3674162d4fbabe706dc3ca106bc154b2a56ff74326985cb45d13eae1f6c
+      scm_xie_2020_binders.csv:
+        url: https://raw.githubusercontent.com/kevinharperr/concrete-mix-database/09c3167493b897be7470151ca59ffd7a06be3432/etl/ds6_properties.csv
+        sha256: ff5c5c17c5e098ce1c523bd3d5a33c1035b4bb8a869fdd5c3e6456c361c2fd78
+    importer: xie_2020
+    exclude:
+      - {sources: Study 12, reason: its controls are of another grade}
+      - rows: [30-31, 34-37, 42-45, 96-98, 107]
+        reason: ash is added on top of the cement (binder over 25% above the control's)

@@ -1,0 +1,74 @@
+"""Load and check the config, and give the rules what they share."""
+
+import re
+import sys
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+HOME = Path(workflow.basedir)
+sys.path.insert(0, str(HOME / "scripts"))
+
+from mixlens import models
+from mixlens.catalogue import catalogue
+from mixlens.config import load_studies, merge, read_config
+from mixlens.errors import InputError
+from mixlens.fingerprint import PACKAGE, code_digest, file_digest
+from mixlens.plan import DOWNLOADS, Plan
+
+try:
+    # Not `configfile:`, which would keep the usual studies beside those of --configfile.
+    usual = Path("config.yaml") if Path("config.yaml").exists() else HOME / "config.yaml"
+    given = config if "studies" in config else merge(read_config(usual), config)
+    origin = ", ".join(map(str, workflow.overwrite_configfiles)) or usual
+    PLANS = {name: Plan(name, study) for name, study in load_studies(given, origin).items()}
+except InputError as error:
+    sys.exit(str(error))
+
+LITERATURE = [plan for plan in PLANS.values() if plan.study.literature]
+USUAL = [plan for plan in PLANS.values() if not plan.study.literature] or LITERATURE
+STAGES = "results/{study}/stages/"
+LOGS = "logs/{study}/"
+
+
+wildcard_constraints:
+    study="|".join(map(re.escape, PLANS)),
+    model="|".join(models.NAMES),
+
+
+def per_study(function):
+    """Make a rule's input or parameter from the job's plan and its other wildcards."""
+    return lambda wildcards: function(PLANS[wildcards.study], *wildcards[1:])
+
+
+def code(script, *modules):
+    return code_digest(HOME / "scripts" / f"{script}.py", *modules)
+
+
+def model_code(script, names):
+    return code(script, *(f"mixlens.models.{name}" for name in names))
+
+
+def dataset(wildcards):
+    return PLANS[wildcards.study].stages["data"]
+
+
+def everything(plan):
+    return [
+        f".snakemake/checked/{plan.name}.pickle",
+        f"results/{plan.name}/report.html",
+        f"results/{plan.name}/model.zip",
+        *(f"results/{plan.name}/tables/{name}.csv" for name in plan.outputs("tables")),
+        *plan.figure_files("png", *plan.study.figures.formats),
+    ]
+
+
+# Unlike Snakemake's own lock, this one ends with the process, so a killed run can resume.
+RUNNING = FileLock(".snakemake/running.lock", blocking=False)
+
+
+onstart:
+    try:
+        RUNNING.acquire()
+    except Timeout:
+        sys.exit("Another run is at work in this folder.")

@@ -1,0 +1,17 @@
+"""For the scripts that work on the best of several models."""
+
+from job import Job
+from mixlens.choice import Choice
+from mixlens.estimator import StrengthModel
+from mixlens.schema import Schema
+from mixlens.scores import rank_models
+
+
+def ranked_models(job: Job, schema: Schema, weighted: bool = False) -> list[StrengthModel]:
+    """Return the job's `choices`, unfitted, best first by the cross-validation in its `fits`."""
+    choices = {choice.name: choice for choice in job.setting("choices", list[Choice])}
+    names = list(choices)
+    if len(names) > 1:
+        names = rank_models(job.table("fits"), "weighted" if weighted else "main")
+    seed = job.setting("seed", int)
+    return [StrengthModel(name, schema, choices[name].params, seed, weighted) for name in names]

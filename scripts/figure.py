@@ -1,0 +1,18 @@
+"""Draw one figure of the catalogue."""
+
+from job import Job, run
+from mixlens.figures.render import render
+from mixlens.settings import Style
+
+
+def main(job: Job) -> None:
+    picture = render(
+        lambda: job.call(job.setting("module", str), job.wildcards.name),
+        job.wildcards.format,
+        job.setting("figures", Style),
+        job.setting("simulated", bool),
+    )
+    job.save("figure", picture)
+
+
+run(main)

@@ -1,0 +1,22 @@
+"""Score one untuned model under every validation."""
+
+import pandas as pd
+
+from job import Job, run
+from mixlens.choice import Choice
+from mixlens.estimator import StrengthModel
+from mixlens.models import BASELINE
+from mixlens.validation import cross_validate
+
+
+def main(job: Job) -> None:
+    data, choice = job.data(), job.setting("choice", Choice)
+    model = StrengthModel(choice.name, data.schema, choice.params, job.setting("seed", int))
+    runs = [cross_validate(model, data.splits()).assign(variant="main")]
+    if data.schema.type_label and not model.model.knows_labs and choice.name != BASELINE:
+        model.set_params(weighted=True)
+        runs.append(cross_validate(model, data.splits()).assign(variant="weighted"))
+    job.save("predictions", pd.concat(runs).assign(setting=choice.setting))
+
+
+run(main)

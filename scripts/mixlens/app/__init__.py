@@ -1,0 +1,1 @@
+"""The graphical predictor. `mixlens app` starts it."""

@@ -1,0 +1,30 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+MOST_PROBLEMS_SHOWN = 200
+
+
+class InputError(Exception):
+    """Everything that is wrong with one file, to be shown without a traceback."""
+
+    def __init__(self, file: object, *problems: str) -> None:
+        super().__init__(file, *problems)
+        self.file = str(file)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        if len(self.problems) == 1:
+            return f"{self.file}: {self.problems[0]}"
+        lines = [f"  - {problem}" for problem in self.problems[:MOST_PROBLEMS_SHOWN]]
+        if hidden := len(self.problems) - len(lines):
+            lines.append(f"  ... and {hidden} more")
+        return "\n".join([f"{self.file} has {len(self.problems)} problems:", *lines])
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """Return a sentence that suggests the closest known word, if there is any word."""
+    spelling = {candidate.casefold(): candidate for candidate in known if candidate}
+    matches = get_close_matches(word.casefold(), spelling, n=1, cutoff=0)
+    return f" The nearest is '{spelling[matches[0]]}'." if matches else ""

@@ -1,0 +1,1 @@
+"""What a fitted model has learned: SHAP values, partial dependence and thresholds."""

@@ -1,0 +1,1 @@
+"""Importers for public compilations that are not one table. Each has `load(study, log)`."""

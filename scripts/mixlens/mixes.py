@@ -1,0 +1,93 @@
+"""A study's mixes, read from a file and turned into features. Training and prediction share this."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from mixlens.findings import Findings
+from mixlens.layout import Layout, study_recipe
+from mixlens.schema import NOT_STATED
+from mixlens.settings import Preparation
+from mixlens.sheet.headers import check_absent, match_headers
+from mixlens.sheet.locate import Sheet
+from mixlens.sheet.table import Table, read_columns
+
+
+@dataclass(frozen=True)
+class Mixes:
+    """The columns that were found in a sheet, and the headers that were not used."""
+
+    table: Table
+    layout: Layout
+    unused_headers: list[str]
+
+
+def named_columns(study: Preparation) -> dict[str, list[str] | None]:
+    return ({"source": [study.source]} if study.source else {}) | study.columns
+
+
+def read_mixes(sheet: Sheet, study: Preparation, forms: list[Layout]) -> Mixes:
+    named = named_columns(study)
+    matches = [(form, match_headers(sheet.headers, form.columns, named)) for form in forms]
+    layout, match = max(
+        matches,
+        key=lambda pair: (
+            not pair[0].engineered
+            and all(c.name in pair[1].positions for c in pair[0].inputs if c.required),
+            len(pair[1].positions),
+        ),
+    )
+    check_absent(match, layout.columns, named)
+    table = read_columns(sheet, match, layout.columns, study)
+    return Mixes(table, layout, [sheet.headers[position] for position in match.unused])
+
+
+def complete(values: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFrame:
+    """Add the columns that the sheet lacks, and carry each block's source down its rows."""
+    blanks = {
+        column.name: pd.Series(
+            0 if column.blank_is_zero else None,
+            index=values.index,
+            dtype="str" if column.is_text else float,
+        )
+        for column in layout.columns
+    }
+    blanks["source"] = pd.Series(index=values.index, dtype="str")
+    mixes = pd.DataFrame(blanks | dict(values.items()))
+    stated = mixes["source"]
+    mixes["source"] = stated.ffill().fillna(NOT_STATED) if stated.notna().any() else stated
+    if (stated == stated.shift()).any():  # Not named by block, so a blank may be an oversight.
+        detail = "taken as {}"
+        log.note("filled", "source not stated", stated.isna(), "source", detail, mixes["source"])
+    if "series" in mixes:
+        mixes["series"] = mixes["series"].groupby(mixes["source"].fillna("")).ffill()
+    return mixes
+
+
+def impute(mixes: pd.DataFrame, layout: Layout, study: Preparation, log: Findings) -> pd.DataFrame:
+    rules = study_recipe(study).rules
+    return log.kept((rules.tidy if layout.engineered else rules.impute)(mixes, study, log))
+
+
+def select(mixes: pd.DataFrame, layout: Layout, study: Preparation, log: Findings) -> pd.DataFrame:
+    return mixes if layout.engineered else study_recipe(study).rules.select(mixes, study, log)
+
+
+def fuse(mixes: pd.DataFrame, layout: Layout, study: Preparation) -> pd.DataFrame:
+    """Return the source, inputs, helpers, extra inputs and target of imputed mixes."""
+    recipe = study_recipe(study)
+    fused = mixes if layout.engineered else recipe.rules.fuse(mixes, study)
+    features = {"source": mixes["source"]}
+    features |= {f.label: fused[f.label] for f in (*recipe.inputs, *recipe.helpers)}
+    features |= {name: mixes[name] for name in study.extra_inputs}
+    features[recipe.target.label] = fused[recipe.target.label]
+    return pd.DataFrame(
+        {name: values if name == "source" else _settle(values) for name, values in features.items()}
+    )
+
+
+def _settle(values: pd.Series) -> pd.Series:
+    if values.dtype.kind != "f":
+        return values.fillna(NOT_STATED)
+    # Equal proportions must give equal features, whatever the batch size.
+    return values.map(lambda value: float(f"{value:.12g}")).astype(float)

@@ -1,0 +1,33 @@
+"""LightGBM."""
+
+from lightgbm import LGBMRegressor
+
+from mixlens.models import Ensemble, Model, Range
+
+MODEL = Model(
+    "LightGBM",
+    LGBMRegressor,
+    base={"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
+    fixed={
+        "n_estimators": 400,
+        "learning_rate": 0.05,
+        "num_leaves": 15,
+        "min_child_samples": 5,
+        "colsample_bytree": 0.8,
+    },
+    space={
+        "learning_rate": Range(0.01, 0.3, log=True),
+        "n_estimators": Range(100, 2000),
+        "max_depth": Range(3, 10),
+        "num_leaves": Range(20, 100),
+        "min_child_samples": Range(5, 50),
+    },
+    effort=lambda params: 5e-5 * params["n_estimators"],
+    ensemble=Ensemble(
+        "n_estimators",
+        lambda model, x, sizes: [
+            model.booster_.predict(x, num_iteration=n, num_threads=1) for n in sizes
+        ],
+    ),
+    takes_gaps=True,
+)

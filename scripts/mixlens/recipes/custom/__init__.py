@@ -1,0 +1,18 @@
+"""Any target from any columns, under the UHPC paper's protocol. The study names the columns."""
+
+from dataclasses import replace
+
+from mixlens.recipes import uhpc
+from mixlens.schema import Feature
+
+RECIPE = replace(
+    uhpc.RECIPE,
+    name="custom",
+    columns=(),
+    measured="",
+    inputs=(),
+    target=Feature(""),
+    lever=None,
+    not_in_form=(),
+    level_names={},
+)

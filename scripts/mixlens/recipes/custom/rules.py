@@ -1,0 +1,29 @@
+"""A custom study's columns are its features, apart from those that it derives."""
+
+import pandas as pd
+
+from mixlens.expressions import Expression
+from mixlens.findings import Findings
+from mixlens.settings import Auditing, Preparation
+
+
+def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+    return mixes
+
+
+select = tidy = impute
+
+
+def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
+    features = mixes.copy()
+    for name, text in study.derived.items():
+        features[name] = Expression(text)(features)
+    return features
+
+
+def audit(mixes: pd.DataFrame, limits: Auditing, log: Findings) -> None:
+    """Nothing is known about the columns, so the checks common to all recipes must do."""
+
+
+def vary(mixes: pd.DataFrame, column: str, values: pd.Series) -> pd.DataFrame:
+    return mixes.assign(**{column: values})

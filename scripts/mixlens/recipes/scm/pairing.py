@@ -1,0 +1,74 @@
+"""Each mix's companion control, and the best of several burning conditions."""
+
+import pandas as pd
+
+from mixlens.findings import Findings
+from mixlens.recipes.common import ratio
+from mixlens.recipes.scm import OXIDES
+from mixlens.settings import Pairing
+
+SAME_WATER_BINDER = 0.005
+CONTROL_MIX = ["cement", "water", "fine_aggregate", "coarse_aggregate", "superplasticizer"]
+CONTROL_MIX += [f"cement_{oxide.lower()}" for oxide in OXIDES]
+
+
+def pair_with_controls(mixes: pd.DataFrame, rules: Pairing, log: Findings) -> pd.DataFrame:
+    """Return the mixes that have a control, with its strength."""
+    mixes = mixes.assign(binder=mixes["cement"] + mixes["scm"])
+    mixes["water_binder"] = ratio(mixes["water"], mixes["binder"])
+    is_control = mixes["replacement_pct"] == 0
+    log.note("left out", "control mix", is_control, "scm", "controls are not training rows")
+    controls = (
+        mixes[is_control]
+        .groupby(["source", "series", *CONTROL_MIX], dropna=False, as_index=False)
+        .agg({"strength_mpa": "mean", "binder": "first", "water_binder": "first"})
+    )
+    unpaired = mixes[~is_control & mixes["control_strength_mpa"].isna()]
+    options = unpaired.reset_index().merge(controls, on=["source", "series"], suffixes=("", "_0"))
+    offered = options.groupby("row")["row"].transform("size")
+    gap = (options["water_binder"] - options["water_binder_0"]).abs().round(9)
+    suitable = options[(offered == 1) | (options["series"].isna() & (gap <= SAME_WATER_BINDER))]
+    pairs = suitable.drop_duplicates("row", keep=False).set_index("row")
+
+    has_options = unpaired.index.to_series().isin(options["row"])
+    undecided = has_options & ~unpaired.index.isin(pairs.index)
+    log.note("left out", "no control", ~has_options, "control_strength_mpa")
+    log.note("left out", "several different controls", undecided, "series", "give each a series")
+    flag_unlike_controls(pairs, rules, log)
+    strength = mixes["control_strength_mpa"].fillna(pairs["strength_mpa_0"])
+    return log.kept(mixes.assign(control_strength_mpa=strength)).drop(
+        columns=["binder", "water_binder"]
+    )
+
+
+def flag_unlike_controls(pairs: pd.DataFrame, rules: Pairing, log: Findings) -> None:
+    """Compare `binder` and `water_binder` with the control's, whose names end in `_0`."""
+    for finding, column, name, allowed in (
+        ("water/binder unlike the control's", "water", "water_binder", rules.water_binder_gap),
+        ("binder unlike the control's", "cement", "binder", rules.binder_gap * pairs["binder_0"]),
+    ):
+        own, control = pairs[name], pairs[f"{name}_0"]
+        unlike = ((own - control).abs() - allowed).round(9) > 0
+        log.note("flagged", finding, unlike, column, "{:.3g} against {:.3g}", own, control)
+
+
+def keep_best_burning(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
+    burnt = mixes.dropna(subset="burning_condition").assign(
+        ratio=mixes["strength_mpa"] / mixes["control_strength_mpa"],
+        level=(mixes["replacement_pct"] * 2).round() / 2,
+    )
+    for _, ash in burnt.dropna(subset="burning_condition").groupby(
+        ["source", "scm_type"], dropna=False
+    ):
+        condition = ash["burning_condition"]
+        if condition.nunique() == 1:
+            continue
+        shared = ash.pivot_table("ratio", "level", "burning_condition").dropna()
+        if shared.empty:
+            finding = "burning conditions share no level"
+            log.note("flagged", finding, condition.notna(), "burning_condition", "all are kept")
+        else:
+            best = shared.mean().idxmax()
+            finding, detail = "not the best burning condition", f"{best} is kept"
+            log.note("left out", finding, condition != best, "burning_condition", detail)
+    return log.kept(mixes)

@@ -1,0 +1,113 @@
+"""The bio-SCM paper's curation and predictors (its sections 3.1 and 3.2)."""
+
+import pandas as pd
+
+from mixlens.expressions import Expression
+from mixlens.findings import Findings
+from mixlens.recipes.common import names_something, ratio
+from mixlens.recipes.scm import BINDERS, LEVEL, OXIDES, RATIO, RECIPE, TYPE
+from mixlens.recipes.scm.ashes import abbreviate
+from mixlens.recipes.scm.checks import audit, square_metres_per_gram
+from mixlens.recipes.scm.pairing import keep_best_burning, pair_with_controls
+from mixlens.settings import Preparation
+
+__all__ = ["audit", "fuse", "impute", "select", "tidy", "vary"]
+
+
+def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+    age, additive = mixes["age_days"], mixes["other_additive"]
+    other_age = age.notna() & (age != study.pairing.age_days)
+    log.note("left out", "other age", other_age, "age_days", "{:g} days", age)
+    log.note(
+        "left out", "further additive", names_something(additive), "other_additive", "{}", additive
+    )
+    log.note("left out", "no cement", mixes["cement"] == 0, "cement")
+    mixes = _resolve_replacement(log.kept(mixes), log)
+    mixes["scm_type"] = _types(mixes["scm_type"])
+    for binder in map(str.lower, BINDERS):
+        area, unit = mixes[f"{binder}_ssa"], mixes[f"{binder}_ssa_unit"]
+        converted = square_metres_per_gram(area, unit)
+        unstated, unknown = area.notna() & unit.isna(), area.notna() & converted.isna()
+        log.note("filled", "unit not stated", unstated, str(unit.name), "taken as m2/g")
+        log.note(
+            "changed", "unknown unit", unknown, str(area.name), "{} in {} is not used", area, unit
+        )
+        mixes[area.name], mixes[unit.name] = converted, "m2/g"
+        mixes[f"{binder}_ssa_method"] = _methods(mixes[f"{binder}_ssa_method"])
+    return log.kept(mixes)
+
+
+def select(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+    age = mixes["age_days"]
+    # Where a source states ages, a blank one could be any of them.
+    stated_elsewhere = age.notna().groupby(mixes["source"].fillna("")).transform("any")
+    log.note("left out", "age not stated", age.isna() & stated_elsewhere, "age_days")
+    return keep_best_burning(pair_with_controls(log.kept(mixes), study.pairing, log), log)
+
+
+def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
+    binder = mixes["cement"] + mixes["scm"]
+    fine, coarse = mixes["fine_aggregate"], mixes["coarse_aggregate"]
+    features = {
+        TYPE: mixes["scm_type"],
+        LEVEL: mixes["replacement_pct"],
+        "SP_pct_by_Binder_mass": 100 * ratio(mixes["superplasticizer"], binder),
+        "Water_to_Binder_ratio": ratio(mixes["water"], binder),
+        "Binder_to_Aggregate_ratio": ratio(binder, fine + coarse),
+        "Fine_Aggregate_to_Coarse_Aggregate_ratio": ratio(fine, coarse),
+        "Control_Strength_MPA": mixes["control_strength_mpa"],
+        RATIO: mixes["strength_mpa"] / mixes["control_strength_mpa"],
+    }
+    for name in BINDERS:
+        features |= {f"{name}_{oxide}_pct": mixes[f"{name}_{oxide}".lower()] for oxide in OXIDES}
+        features[f"{name}_SSA_Value"] = mixes[f"{name.lower()}_ssa"]
+        features[f"{name}_SSA_Method"] = mixes[f"{name.lower()}_ssa_method"]
+    return _with_derived_chemistry(pd.DataFrame(features))
+
+
+def tidy(features: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+    log.note("left out", "control mix", features[LEVEL] == 0, LEVEL)
+    methods = {f"{name}_SSA_Method": _methods(features[f"{name}_SSA_Method"]) for name in BINDERS}
+    return _with_derived_chemistry(features.assign(**methods, **{TYPE: _types(features[TYPE])}))
+
+
+def vary(mixes: pd.DataFrame, column: str, values: pd.Series) -> pd.DataFrame:
+    """The SCM takes the place of cement, so binder and water stay as they are."""
+    if column != "replacement_pct":
+        return mixes.assign(**{column: values})
+    mixes = _resolve_replacement(mixes, Findings())
+    binder = mixes["cement"] + mixes["scm"]
+    scm = binder * values / 100
+    return mixes.assign(replacement_pct=values, scm=scm, cement=binder - scm)
+
+
+def _resolve_replacement(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
+    stated, cement = mixes["replacement_pct"], mixes["cement"]
+    from_share = (stated > 0) & ~(mixes["scm"] > 0)
+    scm = (
+        mixes["scm"]
+        .mask(from_share, ratio(cement * stated, 100 - stated))
+        .mask(mixes["scm"].isna() & (stated == 0), 0)
+    )
+    level = (100 * ratio(scm, cement + scm)).mask(scm == 0, 0).fillna(stated)
+    log.note("filled", "SCM mass from replacement", from_share, "scm", "set to {:.4g}", scm)
+    log.note("left out", "replacement not stated", level.isna(), "replacement_pct")
+    return mixes.assign(scm=scm, replacement_pct=level)
+
+
+def _with_derived_chemistry(features: pd.DataFrame) -> pd.DataFrame:
+    for feature in RECIPE.inputs:
+        if feature.recompute:
+            derived = Expression(feature.recompute)(features)
+            features[feature.label] = features.get(feature.label, derived).fillna(derived)
+    return features
+
+
+def _types(names: pd.Series) -> pd.Series:
+    return names.map({name: abbreviate(name) for name in names.dropna().unique()}).astype("str")
+
+
+def _methods(names: pd.Series) -> pd.Series:
+    for pattern, method in ((r"^b\.?e\.?t\b", "BET"), ("blaine", "Blaine")):
+        names = names.mask(names.str.contains(pattern, case=False), method)
+    return names

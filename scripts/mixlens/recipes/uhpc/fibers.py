@@ -1,0 +1,43 @@
+"""A fibre's shape, from the words that people use for it."""
+
+import re
+from enum import StrEnum
+
+from mixlens.sheet.units import plain
+
+
+class Fiber(StrEnum):
+    NONE = "N"
+    STRAIGHT = "S"
+    HOOKED = "H"
+    TWISTED = "T"
+    UNSTATED = "unstated"
+    NOT_STEEL = "not steel"
+    HYBRID = "hybrid"
+
+
+_NONE = re.compile(r"n|0|no|none|plain|control|(no|without|non)[ -]?fib\w*")
+_OTHER_MATERIAL = re.compile(
+    r"\b(pva|pe|pp|pet|pom|pan|hdpe|uhmw-?pe|cf|gf|bf|sma)\b|poly|glass|basalt|aramid|kevlar"
+    r"|carbon(?![ -]steel)|nylon|cellulos|synthetic|plastic|acrylic|jute|sisal|flax|hemp|coir"
+    r"|bamboo|wollastonite|natural"
+)
+_SHAPES = {
+    Fiber.STRAIGHT: re.compile(r"^s$|straight|smooth"),
+    Fiber.HOOKED: re.compile(r"^(h|he)$|hook|corrugat|crimp|wav[ey]|undulat"),
+    Fiber.TWISTED: re.compile(r"^t$|twist|spiral|helical"),
+}
+
+
+def classify(text: str) -> Fiber:
+    words = plain(text)
+    if _NONE.fullmatch(words):
+        return Fiber.NONE
+    parts = re.split(r" ?[+&/] ?| and ", words)
+    shapes = [shape for shape, rule in _SHAPES.items() if any(map(rule.search, parts))]
+    other_material = _OTHER_MATERIAL.search(words)
+    if "hybrid" in words or "+" in words or len(shapes) > 1:
+        return Fiber.HYBRID
+    if other_material:
+        return Fiber.HYBRID if "steel" in words else Fiber.NOT_STEEL
+    return shapes[0] if shapes else Fiber.UNSTATED

@@ -1,0 +1,1 @@
+"""Seeded generators of the simulated tables. `python -m mixlens.simulate data` rewrites them."""

@@ -1,0 +1,1 @@
+"""Bayesian optimisation of a model's parameters on given folds."""

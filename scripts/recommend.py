@@ -1,0 +1,30 @@
+"""Measure the recommended model in new labs, then fit it on all rows and save it."""
+
+from job import Job, run
+from mixlens.labs.regressor import LabRegressor
+from mixlens.new_lab import assess_recommended
+from mixlens.saved import FORMAT, Manifest, SavedModel, current_versions
+from mixlens.settings import NewLab, Preparation
+
+
+def main(job: Job) -> None:
+    data, seed = job.data(), job.setting("seed", int)
+    trials, calibration = assess_recommended(data, job.setting("new_lab", NewLab), seed)
+    manifest = Manifest(
+        format=FORMAT,
+        versions=current_versions(),
+        study=job.setting("preparation", Preparation),
+        features=data.schema,
+        calibration=calibration,
+        seed=seed,
+        simulated=job.setting("simulated", bool),
+        data_digests=job.setting("data_digests", dict[str, str]),
+    )
+    sources = data.features["source"] if data.has_sources else None
+    regressor = LabRegressor(seed).fit(data.features[data.schema.all_labels], data.target, sources)
+    mixes = job.table("mixes").set_index("row")
+    job.save("trials", trials)
+    job.save("model", SavedModel(manifest, regressor, data.features, mixes).to_bytes())
+
+
+run(main)

@@ -1,0 +1,24 @@
+"""Publish the checked tables, and assign the folds."""
+
+import pickle
+
+from pydantic_core import to_json
+
+from job import Job, run
+from mixlens.folds import assign_folds
+from mixlens.settings import Splitting
+
+
+def main(job: Job) -> None:
+    checked = pickle.loads(job.paths("checked")[0].read_bytes())
+    for name in ("read", "mixes", "features", "findings"):
+        job.save(name, checked[name])
+    job.save("schema", to_json(checked["schema"], indent=1))
+    split, seed = job.setting("split", Splitting), job.setting("seed", int)
+    job.save(
+        "folds",
+        assign_folds(checked["features"], checked["groups"], checked["schema"], split, seed),
+    )
+
+
+run(main)

@@ -1,0 +1,15 @@
+"""Score the two simple ways to use trial mixes."""
+
+from best import ranked_models
+from job import Job, run
+from mixlens.new_lab import assess_baselines
+from mixlens.settings import NewLab
+
+
+def main(job: Job) -> None:
+    data = job.data()
+    model = ranked_models(job, data.schema)[0]
+    job.save("trials", assess_baselines(model, data, job.setting("new_lab", NewLab)))
+
+
+run(main)
