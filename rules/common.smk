@@ -1,5 +1,6 @@
 """Load and check the config, and give the rules what they share."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 HOME = Path(workflow.basedir)
+# Jobs must run the code that is fingerprinted here, even if another mixlens is installed.
 sys.path.insert(0, str(HOME / "scripts"))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")]))
 
 from mixlens import models
 from mixlens.catalogue import catalogue

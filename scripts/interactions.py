@@ -7,7 +7,7 @@ from job import Job, run
 from mixlens.explain.attribution import interaction_table, subjects
 from mixlens.settings import Explaining
 
-MAX_ROWS = 300
+MAX_ROWS = 200
 
 
 def main(job: Job) -> None:

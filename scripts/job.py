@@ -1,6 +1,7 @@
 """What all scripts share: a log, typed settings, tables, and outputs that are whole or absent."""
 
 import json
+import resource
 import sys
 import traceback
 from collections.abc import Callable
@@ -79,7 +80,11 @@ def run(main: Callable[[Job], None]) -> None:
     ):
         try:
             main(Job(snakemake))
-            print("Finished.")
+            usage = resource.getrusage(resource.RUSAGE_SELF)
+            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+            print(
+                f"Finished in {usage.ru_utime + usage.ru_stime:.1f} s, with at most {megabytes:.0f} MB."
+            )
         except InputError as error:
             print(error)  # The workflow shows the log of a failed job.
             sys.exit(1)

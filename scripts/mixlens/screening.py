@@ -28,7 +28,7 @@ def find_limit(levels: ArrayLike, means: ArrayLike, threshold: float) -> Limit:
     >>> find_limit([10, 20, 30], [1.06, 0.90, 1.00], 0.98)
     Limit(highest_tested=10.0, limit=15.0, reached=True)
     """
-    x, y = np.asarray(levels, dtype=float), np.round(means, 9)
+    x, y = np.asarray(levels, dtype=float), np.asarray(means, dtype=float).round(9)
     drops = np.flatnonzero(y < threshold)
     if len(x) == 0 or (len(drops) and drops[0] == 0):
         return Limit(math.nan, math.nan, bool(len(x)))

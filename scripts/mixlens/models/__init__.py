@@ -25,14 +25,17 @@ class Ensemble(NamedTuple):
 
     size: str
     predict: Callable[[Any, Any, Sequence[int]], Iterable[Any]]
+    parts_are_exact: bool = True
+    """False if the library adapts its defaults to the size, so that a winner must be rescored."""
 
 
 @dataclass(frozen=True)
 class Model:
     """A scikit-learn regressor, and what the engine must know to use it.
 
-    `base` always applies and `fixed` is for recipes that do not tune. `effort` estimates a fit's
-    seconds from its parameters alone, so that no search depends on the clock.
+    `base` always applies and `fixed` is for recipes that do not tune. `effort` is a fit's cost,
+    where 1 is as much as a search should usually spend. It comes from the parameters (or arrays
+    of them) alone, so that no search depends on the clock.
     """
 
     label: str
@@ -40,7 +43,7 @@ class Model:
     base: Params = field(default_factory=dict)
     fixed: Params = field(default_factory=dict)
     space: Mapping[str, Range] = field(default_factory=dict)
-    effort: Callable[[Params], float] = lambda params: 0
+    effort: Callable[[Params], Any] = lambda params: 0
     ensemble: Ensemble | None = None
     scaled: bool = False
     takes_gaps: bool = False

@@ -2,16 +2,7 @@
 
 from sklearn.neural_network import MLPRegressor
 
-from mixlens.models import Model, Params, Range
-
-
-def effort(params: Params) -> float:
-    # Training stops when it stalls, which a high rate or a loose tolerance brings forward.
-    stalls_after = 8 / params["learning_rate_init"] ** 0.6 * (1e-2 / params["tol"]) ** 0.25
-    return float(
-        min(params["max_iter"], stalls_after) * (2e-4 + 1e-6 * params["hidden_layer_sizes"])
-    )
-
+from mixlens.models import Model, Range
 
 MODEL = Model(
     "ANN",
@@ -24,6 +15,6 @@ MODEL = Model(
         "tol": Range(1e-5, 1e-2, log=True),
         "max_iter": Range(200, 2000),
     },
-    effort=effort,
+    effort=lambda params: params["max_iter"] / 400,
     scaled=True,
 )

@@ -37,8 +37,12 @@ MODEL = Model(
         "border_count": Range(50, 255),
         "iterations": Range(100, 2000),
     },
-    effort=lambda params: params["iterations"] * (1.5e-4 + 4e-6 * 2 ** params["depth"]),
-    ensemble=Ensemble("iterations", lambda model, x, sizes: [model.predict(x, n) for n in sizes]),
+    effort=lambda params: params["iterations"] * (1 + 2 ** params["depth"] / 40) / 400,
+    ensemble=Ensemble(
+        "iterations",
+        lambda model, x, sizes: [model.predict(x, n) for n in sizes],
+        parts_are_exact=False,
+    ),
     takes_gaps=True,
     takes_categories=True,
 )

@@ -23,6 +23,6 @@ MODEL = Model(
         "min_samples_split": Range(2, 10),
         "min_samples_leaf": Range(1, 10),
     },
-    effort=lambda params: 5e-4 * params["n_estimators"],
+    effort=lambda params: params["n_estimators"] * (1 + params["max_depth"] / 10) / 250,
     ensemble=Ensemble("n_estimators", predict_with_first),
 )

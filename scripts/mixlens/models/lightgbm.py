@@ -22,7 +22,7 @@ MODEL = Model(
         "num_leaves": Range(20, 100),
         "min_child_samples": Range(5, 50),
     },
-    effort=lambda params: 5e-5 * params["n_estimators"],
+    effort=lambda params: params["n_estimators"] / 700,
     ensemble=Ensemble(
         "n_estimators",
         lambda model, x, sizes: [

@@ -26,6 +26,6 @@ MODEL = Model(
         "min_samples_leaf": Range(1, 10),
         "max_features": Range(0.1, 1.0),
     },
-    effort=lambda params: 1e-3 * params["n_estimators"],
+    effort=lambda params: params["n_estimators"] / 60,
     ensemble=Ensemble("n_estimators", predict_with_first),
 )

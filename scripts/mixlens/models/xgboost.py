@@ -22,7 +22,7 @@ MODEL = Model(
         "min_child_weight": Range(1, 10),
         "subsample": Range(0.5, 1.0),
     },
-    effort=lambda params: 2e-4 * params["n_estimators"],
+    effort=lambda params: params["n_estimators"] / 300,
     ensemble=Ensemble(
         "n_estimators",
         lambda model, x, sizes: [model.predict(x, iteration_range=(0, n)) for n in sizes],

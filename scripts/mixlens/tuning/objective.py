@@ -54,5 +54,8 @@ class Objective:
     def evaluate(self, params: Params) -> Candidate:
         return Candidate(params, {fold: float(self.errors(params, fold)[0]) for fold in self.folds})
 
-    def effort(self, params: Params) -> float:
+    def is_finished(self, candidate: Candidate) -> bool:
+        return len(candidate.errors) == len(self._folds)
+
+    def effort(self, params: Params) -> Any:
         return self.model.effort(self._template.params | params)

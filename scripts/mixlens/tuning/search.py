@@ -49,15 +49,14 @@ class Search:
         strategy = paper if self.tuning.search == "paper" else fast
         found = strategy.candidates(objective, dimensions, self.tuning, self.seed)
         tried: list[Candidate] = []
+        ensemble = objective.model.ensemble
         # Checking the same parameters for each of a forest's trees takes longer than growing them.
         with sklearn.config_context(skip_parameter_validation=True):
             for candidate in found if dimensions else [objective.evaluate({})]:
                 tried.append(candidate)
-                finished = (c for c in tried if len(c.errors) == len(objective.folds))
-                best = tried.index(min(finished, key=lambda c: c.rmse))
+                best = tried.index(min(filter(objective.is_finished, tried), key=lambda c: c.rmse))
                 progress(len(tried), tried[best].rmse)
-            if strategy is fast and objective.model.ensemble:
-                # A library may adapt its defaults to an ensemble's size, so score the winner afresh.
+            if strategy is fast and ensemble and not ensemble.parts_are_exact:
                 tried[best] = objective.evaluate(tried[best].params)
         table = {
             "model": self.model,
