@@ -1,4 +1,4 @@
-"""mixlens: from a table of concrete mixes to tested, explained models. See README.md."""
+# mixlens: from a table of concrete mixes to tested, explained models. See README.md.
 
 from snakemake.utils import min_version
 

@@ -1,4 +1,4 @@
-"""Load and check the config, and give the rules what they share."""
+# Load and check the config, and give the rules what they share.
 
 import os
 import re
@@ -75,3 +75,9 @@ onstart:
         RUNNING.acquire()
     except Timeout:
         sys.exit("Another run is at work in this folder.")
+
+
+onerror:
+    # Other jobs go on after a failure, so its message may have scrolled away.
+    for failed in sorted(set(re.findall(r"^Logfile (\S+):", Path(log[0]).read_text(), re.M))):
+        print(f"\n{failed}:\n{Path(failed).read_text()}", file=sys.stderr)

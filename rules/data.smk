@@ -1,4 +1,4 @@
-"""From a study's file to its features and folds."""
+# From a study's file to its features and folds.
 
 # A file that is there already has no rule, so nothing can replace or delete it.
 WANTED = {
@@ -24,9 +24,9 @@ rule download:
         file=DOWNLOADS / "{file}",
     log:
         "logs/download/{file}.log",
-    localrule: True
     wildcard_constraints:
         file="|".join(map(re.escape, WANTED)) or "(?!)",
+    localrule: True
     params:
         settings=lambda w: f'{{"download": {WANTED[w.file].model_dump_json()}}}',
     script:
@@ -41,8 +41,8 @@ rule prepare:
         checked=".snakemake/checked/{study}.pickle",
     log:
         LOGS + "prepare.log",
-    localrule: True
     priority: 100
+    localrule: True
     params:
         settings=per_study(reading),
         code=per_study(lambda plan: code("prepare", *plan.rules_modules)),
@@ -62,8 +62,8 @@ rule split:
         schema=STAGES + "schema.json",
     log:
         LOGS + "split.log",
-    localrule: True
     priority: 100
+    localrule: True
     params:
         # Those of `prepare` too: after a refusal, that job has no record to compare with.
         settings=per_study(lambda plan: reading(plan, "seed")),

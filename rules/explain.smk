@@ -1,4 +1,4 @@
-"""Explain the best model, and search for a formula."""
+# Explain the best model, and search for a formula.
 
 
 def tree_candidates(plan):

@@ -1,4 +1,4 @@
-"""Fit, tune and score the models, one job for each."""
+# Fit, tune and score the models, one job for each.
 
 SLOW_MODELS = ("catboost", "rf", "gbrt", "ann", "recommended")
 

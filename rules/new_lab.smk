@@ -1,4 +1,4 @@
-"""Measure the error in a new lab, and save the model that `mixlens predict` uses."""
+# Measure the error in a new lab, and save the model that `mixlens predict` uses.
 
 
 rule recommend:

@@ -1,4 +1,4 @@
-"""Tables, figures and the report. The catalogue says what each of them reads."""
+# Tables, figures and the report. The catalogue says what each of them reads.
 
 TABLES, FIGURES = catalogue("tables"), catalogue("figures")
 
@@ -26,10 +26,10 @@ rule table:
         parquet=STAGES + "tables/{name}.parquet",
     log:
         LOGS + "tables/{name}.log",
-    localrule: True
     wildcard_constraints:
         name="|".join(TABLES),
     priority: 1
+    localrule: True
     params:
         settings=per_study(lambda plan, name: entry_settings(plan, TABLES[name])),
         code=per_study(lambda plan, name: code("table", TABLES[name].module, *plan.rules_modules)),
@@ -51,10 +51,10 @@ rule figure:
         ),
     log:
         LOGS + "figures/{name}.{format}.log",
-    localrule: True
     wildcard_constraints:
         name="|".join(FIGURES),
         format="png|pdf|svg",
+    localrule: True
     params:
         settings=per_study(lambda plan, name, _: entry_settings(plan, FIGURES[name], "figures")),
         code=lambda w: code("figure", FIGURES[w.name].module),

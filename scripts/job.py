@@ -71,6 +71,12 @@ class Job:
         print(message, file=sys.__stderr__, flush=True)
 
 
+def _cost() -> str:
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return f"Finished in {usage.ru_utime + usage.ru_stime:.1f} s, with at most {megabytes:.0f} MB."
+
+
 def run(main: Callable[[Job], None]) -> None:
     snakemake = sys.modules["__main__"].snakemake
     with (
@@ -80,11 +86,7 @@ def run(main: Callable[[Job], None]) -> None:
     ):
         try:
             main(Job(snakemake))
-            usage = resource.getrusage(resource.RUSAGE_SELF)
-            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-            print(
-                f"Finished in {usage.ru_utime + usage.ru_stime:.1f} s, with at most {megabytes:.0f} MB."
-            )
+            print(_cost())
         except InputError as error:
             print(error)  # The workflow shows the log of a failed job.
             sys.exit(1)

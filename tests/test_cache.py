@@ -89,7 +89,7 @@ def test_figure_style_and_plotting_code(after, built):
     figures = {job for job in every_job(built[0], "ash") if "/figures/" in job}
     assert after(figures={"dpi": 70}) == {*figures, "ash/report"}
     assert after("scripts/mixlens/figures/style.py") == {*figures, "ash/report"}
-    own = {"ash/figures/new_lab.png", "ash/figures/formula_front.png", "ash/report"}
+    own = {"ash/figures/new_lab.png", "ash/report"}
     assert after("scripts/mixlens/figures/new_lab.py") == own
 
 

@@ -35,10 +35,11 @@ def typed(text):
 
 
 def write(path, table, separator=",", title=False, encoding="utf-8"):
-    lead = [["Table 1. Mixes"], []] if title else []
+    blank = [""] * table.shape[1]
+    lead = [["Table 1. Mixes", *blank[1:]], blank] if title else []
     rows = [*lead, list(table), *table.to_numpy().tolist()]
     if title:
-        rows.insert(9, [])
+        rows.insert(9, blank)
     if path.suffix == ".xlsx":
         book = openpyxl.Workbook()
         for row in rows:

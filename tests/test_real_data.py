@@ -37,7 +37,8 @@ def test_uhpc_tensile():
 def test_uhpc_flexural_holds_reprinted_sources_out_together():
     data = dataset(**real("uhpc_flexural"))
     group = data.folds["group"].groupby(data.features["source"].str.split("-").str[1]).first()
-    assert (group["6"], group["7"]) == (group["68"], group["111"])
+    assert group["7"] == group["111"]
+    assert "68" not in group  # Both its tests are repeats from Ref-6.
 
 
 def test_ash():

@@ -9,7 +9,7 @@ from mixlens.repeats import first_alike, likely_repeats
 from mixlens.schema import Schema
 from mixlens.settings import Auditing, Preparation
 
-SLIPS = {
+SLIPS: dict[str, dict[float, str]] = {
     "%": {100: "a fraction for a percentage"},
     "mm": {1e-3: "micrometres for millimetres", 1e3: "metres for millimetres"},
     "MPa": {1e-3: "kPa for MPa", 0.00689476: "psi for MPa"},

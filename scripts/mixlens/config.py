@@ -131,16 +131,15 @@ def _check_own_columns(study: Study) -> Iterator[str]:
     taken = {*study.features, *study.derived, *(f.label for f in (*recipe.inputs, *recipe.helpers))}
     for name in sorted(taken & set(study.extra_inputs)):
         yield f"'{name}' is a feature already, so it cannot be in `extra_inputs`."
-    answers = {study.target, recipe.measured, recipe.target.label}
+    answers = {study.target or recipe.target.label, recipe.measured}
     for position, (name, text) in enumerate(study.derived.items()):
         reads = set(Expression(text).columns)
         if not reads or reads & set(list(study.derived)[position:]):
             yield f"the derived column '{name}' must read the sheet's columns or earlier ones."
         if reads & answers:
             answers.add(name)
-    for name in sorted(
-        answers & set(own) - ({study.target} - set(study.features) - set(study.extra_inputs))
-    ):
+    inputs = {*study.features, *study.extra_inputs, *(study.derived.keys() - {study.target})}
+    for name in sorted(answers & inputs):
         yield f"'{name}' is the target or is computed from it, so it cannot be an input."
 
 

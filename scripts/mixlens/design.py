@@ -33,8 +33,9 @@ def columns_in_use(predictor: Predictor) -> list[Column]:
 
 
 def usual_lever(predictor: Predictor) -> str | None:
-    lever = predictor.recipe.lever
-    return lever and (lever.feature if predictor.schema.engineered else lever.column)
+    if lever := predictor.recipe.lever:
+        return lever.feature if predictor.schema.engineered else lever.column
+    return None
 
 
 def sweep(

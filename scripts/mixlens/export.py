@@ -22,7 +22,7 @@ def inert(value: object) -> object:
 def to_csv(table: pd.DataFrame) -> str:
     safe = table.apply(lambda column: column if column.dtype.kind in "iufb" else column.map(inert))
     safe = safe.set_axis([inert(name) for name in table], axis=1)
-    return safe.to_csv(index=False, lineterminator="\n", float_format="%.10g")
+    return str(safe.to_csv(index=False, lineterminator="\n", float_format="%.10g"))
 
 
 def to_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:

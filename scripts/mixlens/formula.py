@@ -24,6 +24,7 @@ POPULATION = 300
 MAX_ROWS = 1000
 MAX_LEVELS = 6
 NEARLY_BEST = 1.05
+RESERVED = (*keyword.kwlist, "tanh", "row", "measured", "predicted")
 
 
 @dataclass(frozen=True)
@@ -144,21 +145,25 @@ def find_formula(
 def _describe(formula: Formula, searcher: FormulaSearcher) -> dict[str, object]:
     symbols = sorted(formula.expression.free_symbols, key=str)
     upright = {s: r"\mathrm{" + str(s).replace("_", r"\_") + "}" for s in symbols}
+    text = sympy.sstr(formula.expression, full_prec=False)
+    latex = sympy.latex(formula.expression, symbol_names=upright, mul_symbol="dot")
+    meanings = {name: searcher.variables_[name].meaning for name in map(str, symbols)}
     return {
         "size": formula.size,
         "chosen": formula == searcher.chosen,
-        "formula": f"({formula.expression})"
-        if str(formula.expression)[0] == "-"
-        else str(formula.expression),
-        "latex": sympy.latex(formula.expression, symbol_names=upright, mul_symbol="dot"),
-        "where": "; ".join(f"{s} is {searcher.variables_[str(s)].meaning}" for s in symbols),
+        # A spreadsheet would take a leading minus for the start of its own kind of formula.
+        "formula": f"({text})" if text.startswith("-") else text,
+        "latex": f"${latex}$",
+        "where": "; ".join(
+            f"{name} is {about}" for name, about in meanings.items() if about != name
+        ),
         "training_rmse": formula.training_rmse,
     }
 
 
 def _rounded(expression: sympy.Expr) -> sympy.Expr:
-    numbers = expression.atoms(sympy.Float)
-    return expression.xreplace({n: sympy.Float(f"{float(n):.{DIGITS}g}") for n in numbers})
+    digits = {number: f"{float(number):.{DIGITS}g}" for number in expression.atoms(sympy.Float)}
+    return expression.xreplace({number: sympy.Number(text) for number, text in digits.items()})
 
 
 def _name_variables(rows: pd.DataFrame, schema: Schema) -> dict[str, Variable]:
@@ -166,16 +171,9 @@ def _name_variables(rows: pd.DataFrame, schema: Schema) -> dict[str, Variable]:
 
     def add(text: str, variable: Variable) -> None:
         name = "_".join(re.findall("[A-Za-z0-9]+", text))
-        taken = name in variables or name in (
-            *keyword.kwlist,
-            "tanh",
-            "row",
-            "measured",
-            "predicted",
-        )
-        variables[name if name.isidentifier() and not taken else f"x{len(variables)}_{name}"] = (
-            variable
-        )
+        if not name.isidentifier() or name in variables or name in RESERVED:
+            name = f"x{len(variables)}_{name}"
+        variables[name] = variable
 
     for feature in schema.inputs:
         label, values = feature.label, rows[feature.label]

@@ -1,4 +1,4 @@
-"""A study's mixes, read from a file and turned into features. Training and prediction share this."""
+"""Mixes, read from a file and turned into features. Training and prediction share this."""
 
 from dataclasses import dataclass
 

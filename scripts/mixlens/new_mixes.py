@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -18,7 +19,7 @@ from mixlens.sheet.units import plain
 MAX_TRIALS = 200
 EXPECTED_IN_TRIALS = ("control mix", "other age")
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class MixReader:
         return replace(layout, columns=tuple(replace(c, numeric=True) for c in wanted))
 
     def _with_headers(self, headers: list[str]) -> Preparation:
-        """Keep the study's own headers where this file has them. Elsewhere the usual names apply."""
+        """Keep the study's own headers where this file has them, and the usual ones elsewhere."""
         columns = {
             name: found
             for name, texts in self.study.columns.items()

@@ -85,7 +85,7 @@ def _read(study: Preparation, log: Findings) -> steps.Mixes:
 
 
 def _exclude(read: pd.DataFrame, study: Preparation, log: Findings) -> list[str]:
-    problems = []
+    problems: list[str] = []
     place = read.index.to_series().astype("str").str.rpartition(":")
     sheet, number = place[0], place[2].astype(int)
     for exclusion in study.exclude:

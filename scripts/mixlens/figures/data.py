@@ -18,7 +18,7 @@ def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tun
     count, schema = rows.set_index("fate")["rows"], data.schema
     role, by_type = data.folds["role"].value_counts(), schema.type_label is not None
     source_folds = data.folds["source_fold"].nunique()
-    stages = {
+    stages: dict[str, list[str | bool]] = {
         "Data": [
             f"{count['read']:,} rows read and audited",
             "Mixes paired with their controls"
@@ -52,8 +52,8 @@ def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tun
     axes.axis("off")
     for x, (name, steps) in enumerate(stages.items()):
         for y, text in enumerate([name, *filter(None, steps)]):
-            fill = {"facecolor": (PALETTE[x], 0.12 if y else 0.45), "edgecolor": PALETTE[x]}
-            axes.add_patch(FancyBboxPatch((x - 0.4, y - 0.38), 0.8, 0.76, "round,pad=0.02", **fill))
+            box = axes.add_patch(FancyBboxPatch((x - 0.4, y - 0.38), 0.8, 0.76, "round,pad=0.02"))
+            box.set(facecolor=(PALETTE[x], 0.12 if y else 0.45), edgecolor=PALETTE[x])
             weight = "normal" if y else "bold"
             axes.text(x, y, textwrap.fill(str(text), 23), ha="center", va="center", weight=weight)
         if x:

@@ -27,8 +27,7 @@ def pdp_shap(
         points, curve = (table[table["feature"] == name] for table in (shap, curves))
         x = style.positions(pd.concat([points, curve]), panel, schema[name], 50).to_numpy()
         panel.axhline(0, color=LIGHT, linewidth=0.6)
-        look = {"s": 9, "alpha": 0.5, "linewidths": 0, "color": BLUE, "label": "SHAP value"}
-        panel.scatter(x[: len(points)], points["shap"], **look)
+        panel.scatter(x[: len(points)], points["shap"], c=BLUE, label="SHAP value", **style.CLOUD)
         line = "D" if schema[name].categorical else "-"
         panel.plot(x[len(points) :], curve["effect"], line, color=RED, label="Partial dependence")
         found = []

@@ -42,21 +42,14 @@ def bars_weighting(untuned: pd.DataFrame, schema: Schema) -> Figure:
 
 @output("Models", "uhpc", "custom")
 def radar_default(untuned: pd.DataFrame) -> Figure:
-    """The untuned models on each score. The outer ring is the best model and the inner the worst."""
-    return _radar(
-        _paper_scores(untuned),
-        untuned.query("validation == 'cv'")
-        .groupby(["model", "fold"])["seconds"]
-        .first()
-        .groupby("model")
-        .sum(),
-        "Fitting",
-    )
+    """The untuned models on each score. The outer ring is the best and the inner the worst."""
+    fits = _main(untuned).query("validation == 'cv'").drop_duplicates(["model", "fold"])
+    return _radar(_paper_scores(untuned), fits.groupby("model")["seconds"].sum(), "Fitting")
 
 
 @output("Models")
 def radar_tuned(tuned: pd.DataFrame, tuning: pd.DataFrame) -> Figure:
-    """The tuned models on each score. The outer ring is the best model and the inner the worst."""
+    """The tuned models on each score. The outer ring is the best and the inner the worst."""
     return _radar(_paper_scores(tuned), tuning.set_index("model")["seconds"], "Tuning")
 
 
@@ -69,13 +62,14 @@ def fold_scores(untuned: pd.DataFrame, schema: Schema) -> Figure:
     folds, test = (scores[scores["validation"] == name] for name in ("cv", "test"))
     means = folds.groupby("label", as_index=False)[SCORES].mean()
     for panel, name in zip(axes, SCORES, strict=True):
-        for table, look in (
-            (folds, {"label": "One fold", "color": BLUE, "alpha": 0.5, "s": 12, "linewidths": 0}),
-            (means, {"label": VALIDATIONS["cv"], "color": "black", "marker": "|", "s": 110}),
-            (test, {"label": VALIDATIONS["test"], "color": ORANGE, "marker": "D", "s": 14}),
+        for table, label, size, colour, marker in (
+            (folds, "One fold", 8, style.SKY, "o"),
+            (means, VALIDATIONS["cv"], 110, "black", "|"),
+            (test, VALIDATIONS["test"], 14, ORANGE, "D"),
         ):
             if len(table):
-                panel.scatter(table[name], table["label"].map(labels.index), **look)
+                y = table["label"].map(labels.index)
+                panel.scatter(table[name], y, size, colour, marker=marker, label=label)
         _score_axis(panel, name, labels, schema)
     shared_legend(figure, axes)
     return figure
@@ -100,8 +94,8 @@ def predicted_vs_measured(untuned: pd.DataFrame, schema: Schema) -> Figure:
             ("new_source", "Source held out", style.GREEN),
         ):
             if len(points := part[part["validation"] == validation]):
-                look = {"color": colour, "alpha": 0.6, "s": 10, "linewidths": 0, "label": label}
-                panel.scatter(points["measured"], points["predicted"], **look)
+                x, y = points["measured"], points["predicted"]
+                panel.scatter(x, y, c=colour, label=label, **style.CLOUD)
         pooled = score(part)
         panel.set_title(
             f"{part['label'].iloc[0]}: R² {pooled['r2']:.2f}, RMSE {pooled['rmse']:.3g}"
@@ -181,14 +175,8 @@ def _radar(scores: pd.DataFrame, seconds: pd.Series, activity: str) -> Figure:
     labels = scores.groupby("model")["label"].first()
     for number, model in enumerate(reach.index):
         values = reach.loc[model].to_numpy()
-        look = {"color": style.PALETTE[number % 9], "marker": style.MARKERS[number % 9]}
-        axes.plot(
-            angles,
-            np.r_[values, values[0]],
-            label=f"{labels[model]} ({seconds[model]:.1f} s)",
-            linewidth=1,
-            **look,
-        )
+        label = f"{labels[model]} ({seconds[model]:.1f} s)"
+        axes.plot(angles, np.r_[values, values[0]], label=label, lw=1, **style.series(number))
     axes.set_xticks(angles[:-1], table.columns)
     axes.set(ylim=(-0.25, 1.05), yticks=[0, 0.5, 1], yticklabels=[], theta_offset=np.pi / 2)
     axes.tick_params(pad=12)

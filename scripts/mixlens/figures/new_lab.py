@@ -1,10 +1,10 @@
-"""Figures about trial mixes and about the formula."""
+"""The figure about trial mixes."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from mixlens.catalogue import NothingToShowError, output
-from mixlens.figures.style import BLUE, GREY, MARKERS, PALETTE, panels, shared_legend, with_unit
+from mixlens.figures.style import BLUE, GREY, panels, series, shared_legend, with_unit
 from mixlens.models import RECOMMENDED
 from mixlens.schema import Schema
 
@@ -20,13 +20,14 @@ def new_lab(new_lab: pd.DataFrame, schema: Schema) -> Figure:
     )
     error, coverage, width = axes
     for number, (label, run) in enumerate(new_lab.groupby("label", sort=False)):
-        look = {"color": PALETTE[number], "marker": MARKERS[number], "zorder": 3 - number / 10}
-        error.plot(run["trial_mixes"], run["rmse"], label=label, **look)
+        error.plot(
+            run["trial_mixes"], run["rmse"], label=label, zorder=9 - number, **series(number)
+        )
     own = new_lab[new_lab["model"] == RECOMMENDED]
     level = own["level"].iloc[0]
-    x, band = own["trial_mixes"], {"color": BLUE, "alpha": 0.15, "linewidth": 0}
-    error.fill_between(x, own["rmse_low"], own["rmse_high"], **band)
-    coverage.fill_between(x, 100 * own["coverage_low"], 100 * own["coverage_high"], **band)
+    x, band = own["trial_mixes"], (BLUE, 0.15)
+    error.fill_between(x, own["rmse_low"], own["rmse_high"], facecolor=band)
+    coverage.fill_between(x, 100 * own["coverage_low"], 100 * own["coverage_high"], facecolor=band)
     coverage.plot(x, 100 * own["coverage"], "o-", color=BLUE)
     coverage.axhline(100 * level, color=GREY, linestyle="--", linewidth=0.8)
     width.plot(x, own["width"], "o-", color=BLUE)
@@ -41,25 +42,4 @@ def new_lab(new_lab: pd.DataFrame, schema: Schema) -> Figure:
     for panel in axes:
         panel.set(xlabel="Trial mixes", xticks=x)
     shared_legend(figure, axes)
-    return figure
-
-
-@output("Formula")
-def formula_front(formula: pd.DataFrame, schema: Schema) -> Figure:
-    """Accuracy against size for explicit formulas. Held-out errors come from repeating the search
-    inside each fold."""
-    figure, (axes,) = panels(height=2.8, width=4.6)
-    curves = {"training": "Training rows", "cv": "Paper's folds", "new_source": "New sources"}
-    for number, (name, label) in enumerate(curves.items()):
-        if f"{name}_rmse" in formula:
-            look = {"color": (GREY, *PALETTE)[number], "marker": MARKERS[number], "label": label}
-            axes.plot(formula["size"], formula[f"{name}_rmse"], **look)
-    chosen = formula.loc[formula["chosen"], "size"].item()
-    axes.axvline(chosen, color=GREY, linestyle="--", linewidth=0.8, label="Chosen")
-    axes.set(
-        xlabel="Size (numbers, variables and operations)", ylabel=with_unit("RMSE", schema.target)
-    )
-    axes.set_ylim(0, min(1.05 * axes.get_ylim()[1], 2.5 * formula["training_rmse"].max()))
-    axes.locator_params("x", integer=True)
-    shared_legend(figure, [axes])
     return figure

@@ -85,7 +85,7 @@ def _responses(group: str, data: Dataset, screening: pd.DataFrame, levels: pd.Da
     members = screening[screening["pooled_group"] == group].head(MOST_TYPES)
     if members.empty:
         raise NothingToShowError(f"No SCM falls in the group '{group}' on pooled levels.")
-    note = "Grouped on pooled levels. The figures along the top are the mixes and, below them, the sources at each level."
+    note = "Grouped on pooled levels. Along the top: the mixes, over the sources, at each level."
     figure, axes = panels(len(members), 2, 2.2, note=note)
     for panel, (_, scm) in zip(axes, members.iterrows(), strict=True):
         mixes = data.features[data.features[TYPE] == scm["scm_type"]]
@@ -127,5 +127,5 @@ def _curves(axes: Axes, scm: pd.Series, levels: pd.DataFrame) -> None:
     low, high = axes.get_ylim()
     axes.set_ylim(low, high + 0.2 * (high - low))
     for level, mixes, sources in pooled[["level", "mixes", "sources"]].itertuples(index=False):
-        look = {"ha": "center", "va": "top", "size": "x-small", "color": GREY}
-        axes.text(level, 0.99, f"{mixes}\n{sources}", transform=axes.get_xaxis_transform(), **look)
+        counts = axes.text(level, 0.99, f"{mixes}\n{sources}", transform=axes.get_xaxis_transform())
+        counts.set(ha="center", va="top", size="x-small", color=GREY)

@@ -14,19 +14,14 @@ from mixlens.schema import Feature
 from mixlens.settings import Style
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
-BLUE, ORANGE, GREEN, RED, SKY, PINK = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#56B4E9",
-    "#CC79A7",
-)
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+RED, SKY, PINK = "#D55E00", "#56B4E9", "#CC79A7"
 GREY, LIGHT = "#555555", "#C8C8C8"
 PALETTE = (BLUE, ORANGE, GREEN, RED, SKY, PINK, "#000000", "#999999", "#B8A900")
 MARKERS = "osD^vPX*h"
 SEQUENTIAL = "viridis"
 SINGLE_COLUMN, DOUBLE_COLUMN = 3.5, 7.2
+CLOUD: dict[str, Any] = {"s": 10, "alpha": 0.55, "linewidths": 0}
 MOST_FEATURES = 25
 CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -62,7 +57,7 @@ def panels(
     note: str = "",
     **options: Any,
 ) -> tuple[Figure, list[Axes]]:
-    """Return a figure with `count` panels of this height. `note` goes under it and in its caption."""
+    """Return a figure of `count` panels of this height. `note` goes under it and in its caption."""
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure = Figure((width, rows * height + 0.3), layout="constrained")
@@ -83,6 +78,11 @@ def title(feature: Feature, width: int = 38) -> str:
 
 def with_unit(text: str, feature: Feature) -> str:
     return f"{text} ({feature.unit})" if feature.unit else text
+
+
+def series(number: int) -> dict[str, Any]:
+    """Return a colour and a marker, so that a series can be told apart in grey too."""
+    return {"color": PALETTE[number % len(PALETTE)], "marker": MARKERS[number % len(MARKERS)]}
 
 
 def short(text: str, width: int = 42) -> str:
@@ -133,8 +133,9 @@ def shared_legend(figure: Figure, axes: list[Axes], columns: int = 4) -> None:
 def dots(axes: Axes, x: Any, y: Any, colour: pd.Series, **options: Any) -> PathCollection:
     """Scatter points coloured by a value, or grey where it is missing."""
     scale = colormaps[SEQUENTIAL].with_extremes(bad=LIGHT)
-    look = {"s": 7, "linewidths": 0, "rasterized": True, "plotnonfinite": True}
-    return axes.scatter(x, y, c=colour, cmap=scale, **look, **options)
+    return axes.scatter(
+        x, y, 7, colour, cmap=scale, linewidths=0, rasterized=True, plotnonfinite=True, **options
+    )
 
 
 def model_note(table: pd.DataFrame) -> str:

@@ -19,6 +19,10 @@ class Range(NamedTuple):
     high: float
     log: bool = False
 
+    def between(self, low: float, high: float) -> "Range":
+        kind = type(self.low)
+        return Range(kind(low), kind(high), self.log)
+
 
 class Ensemble(NamedTuple):
     """A parameter that counts trees, and a way to predict with the first so many of them."""

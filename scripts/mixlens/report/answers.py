@@ -56,12 +56,11 @@ class Answers:
         for place, model in enumerate(self._leaders()):
             own = cv.loc[model]
             lead = "The best untuned model on the paper's folds is" if place == 0 else "Compare"
-            on_test = (
-                f" On the test set its RMSE is {self._amount(test.at[model, 'rmse'])}."
-                if len(test)
-                else ""
-            )
-            yield f"{lead} {own['label']}, with RMSE {self._amount(own['rmse'])} and R² {own['r2']:.2f}.{on_test}"
+            text = f"{lead} {own['label']}, with RMSE {self._amount(own['rmse'])}"
+            text += f" and R² {own['r2']:.2f}."
+            if len(test):
+                text += f" On the test set its RMSE is {self._amount(test.at[model, 'rmse'])}."
+            yield text
         if len(gain := self.tables.get("tuning_gain", pd.DataFrame())):
             helped = (gain["rmse_gain_pct"] > 0).sum()
             yield f"Tuning lowered the test RMSE for {helped} of {len(gain)} models."
@@ -84,8 +83,9 @@ class Answers:
             yield f"No better than guessing the mean on new sources: {', '.join(useless)}."
         held = self.tables["coverage"].iloc[0]
         yield (
-            f"The recommended model's {held['level']:.0%} interval is {self._amount(held['width'])} "
-            f"wide on average, and held {held['coverage']:.0%} of the results from unseen sources."
+            f"The recommended model's {held['level']:.0%} interval is "
+            f"{self._amount(held['width'])} wide on average, and held {held['coverage']:.0%} of "
+            "the results from unseen sources."
         )
 
     def _trials(self) -> Iterator[str]:
@@ -103,8 +103,8 @@ class Answers:
             f"With {count} of your own mixes tested, the recommended model's RMSE goes from "
             f"{self._amount(before['rmse'])} to {self._amount(after['rmse'])}, which is "
             f"{abs(change):.0%} {'less' if change > 0 else 'more'}. Its interval goes from "
-            f"{number(before['width'])} to {self._amount(after['width'])} wide. Sources large enough "
-            f"to measure this: {after['sources']}."
+            f"{number(before['width'])} to {self._amount(after['width'])} wide. Sources large "
+            f"enough to measure this: {after['sources']}."
         )
         others = table[(table["model"] != RECOMMENDED) & (table["trial_mixes"] == count)]
         scores = (
@@ -115,9 +115,10 @@ class Answers:
     def _limits(self) -> Iterator[str]:
         for _, scm in self.tables.get("screening", pd.DataFrame()).iterrows():
             pooled, paper = (_limit(scm, prefix) for prefix in ("pooled_", ""))
-            if pd.notna(scm["pooled_limit_high"]):
-                pooled += f" (95% interval {scm['pooled_limit_low']:.1f} to {scm['pooled_limit_high']:.1f})"
-            yield f"{scm['scm_type']}: {pooled}. By the paper's rule: {paper}. {scm['note']}".strip()
+            low, high = scm[["pooled_limit_low", "pooled_limit_high"]]
+            if pd.notna(high):
+                pooled += f" (95% interval {low:.1f} to {high:.1f})"
+            yield f"{scm['scm_type']}: {pooled}. By the paper's rule: {paper}. {scm['note']}"
 
     def _drivers(self) -> Iterator[str]:
         importance, thresholds = self.tables["importance"], self.tables["thresholds"]
@@ -144,13 +145,14 @@ class Answers:
         yield f"{self.schema.target.axis_label} = {chosen['formula']}{where}."
         new = chosen.get("new_source_rmse")
         on_new = "" if new is None else f" and {self._amount(new)} on new sources"
-        yield f"Formulas found this way have RMSE {self._amount(chosen['cv_rmse'])} on the paper's folds{on_new}."
+        rmse = self._amount(chosen["cv_rmse"])
+        yield f"Formulas found this way have RMSE {rmse} on the paper's folds{on_new}."
 
     def _attention(self) -> Iterator[str]:
         rows, audit = self.tables["rows"].set_index("fate")["rows"], self.tables["audit"]
-        yield f"Of {rows['read']:,} rows read, {rows['used']:,} are used. The audit table accounts for the rest."
-        if self.schema.absent:
-            yield f"Absent throughout, and so left out: {', '.join(f.label for f in self.schema.absent)}."
+        yield f"Of {rows['read']:,} rows read, {rows['used']:,} are used. The audit lists the rest."
+        if absent := ", ".join(feature.label for feature in self.schema.absent):
+            yield f"Absent throughout, and so left out: {absent}."
         flagged = audit[(audit["action"] == "flagged") & audit["in_use"]]
         found = flagged.groupby("finding")["row"].unique()
         for finding, where in sorted(found.items(), key=lambda pair: -len(pair[1])):

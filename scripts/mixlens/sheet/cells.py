@@ -92,7 +92,7 @@ class CellReader:
         return self._digits(match[1].strip()) * factor
 
     def _digits(self, digits: str) -> float:
-        decimal = self.reading.decimal
+        decimal: str | None = self.reading.decimal
         if decimal is None:
             marks = re.findall("[.,]", digits)
             decimal = marks[-1] if marks else "."

@@ -1,7 +1,7 @@
 """Which of a sheet's headers is which known column."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
@@ -13,6 +13,8 @@ from mixlens.sheet.units import Unit, find_unit, plain
 
 LETTER = re.compile(r"\$[A-Z]{1,3}")
 MISSPELLING_SIMILARITY = 0.85
+LONGEST_UNIT = 20
+_GAP = re.compile(r"[ _,/]+|(?=[(\[%])")
 _BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]*)[)\]]")
 _SPELLINGS = {"fibre": "fiber", "iser": "izer", "%": "pct"}
 
@@ -146,10 +148,12 @@ def _stem(header: str) -> str:
     return bracketed[1] if bracketed else next((stem for stem, *_ in _splits(header)), header)
 
 
-def _splits(header: str) -> Iterator[tuple[str, str, Unit]]:
-    """Yield each way to read a header as a name followed by a unit, longest unit first."""
+@cache
+def _splits(header: str) -> list[tuple[str, str, Unit]]:
+    """Return each way to read a header as a name followed by a unit, longest unit first."""
     text = plain(header)
-    for gap in re.finditer(r"[ _,/]+|(?=[(\[%])", text):
-        tail = text[gap.end() :].strip("()[] ")
-        if gap.start() and (unit := find_unit(tail)):
-            yield text[: gap.start()], tail, unit
+    return [
+        (text[: gap.start()], tail, unit)
+        for gap in _GAP.finditer(text, max(1, len(text) - LONGEST_UNIT))
+        if (unit := find_unit(tail := text[gap.end() :].strip("()[] ")))
+    ]

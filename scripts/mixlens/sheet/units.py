@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -10,7 +11,7 @@ class Unit(NamedTuple):
     factor: float
 
 
-_SPELLINGS = {
+_SPELLINGS: dict[str, dict[str, float]] = {
     "mass": {"kg/m3 kgm3 kgm-3 kg/cum l/m3 kg l": 1, "g ml": 1e-3, "lb/yd3": 0.5933, "lb": 0.4536},
     "length": {"mm": 1, "μm um micron microns": 1e-3, "cm": 10, "m": 1e3, "in inch": 25.4},
     "area": {"mm2": 1, "cm2": 100},
@@ -30,6 +31,7 @@ _UNITS = {
 }
 
 
+@lru_cache(10_000)
 def plain(text: str) -> str:
     """Fold case, subscripts, odd spaces and dashes, none of which change a meaning."""
     text = unicodedata.normalize("NFKC", text).casefold()

@@ -9,13 +9,14 @@ from mixlens.settings import Imputation
 LAB_SIZES = (10, 9, 5, 9, 12, 12, 12, 12, 13, 12, 12, 10, 10, 10, 10, 10, 10)
 LAB_WITHOUT_RATES, LAB_WITHOUT_DOSAGE, LAB_WITHOUT_SHAPE, LAB_WITH_LIQUID = range(4)
 LABS_WITH_LOADING_RATE = range(4, 11)
+SECTIONS = [(13, 30), (20, 30), (25, 30), (25, 40), (40, 40), (50, 50), (50, 100)]
 LAB_OFFSET_MPA, NOISE_MPA = 0.5, 0.35
-FIBERS = {
+FIBERS: dict[str, tuple[float, list[tuple[float, float]]]] = {
     "Straight steel": (0.0, [(13, 0.2), (19.5, 0.2), (6, 0.16)]),
     "Hooked-end steel": (0.4, [(30, 0.38), (25, 0.3)]),
     "Twisted steel": (0.7, [(25, 0.2), (18, 0.3)]),
 }
-PLANTED = {
+PLANTED: dict[str, tuple[list[float], list[float]]] = {
     "FRI": ([0, 200, 487.5], [0, 8.5, 9.5]),
     "W/C": ([0.19, 0.30, 0.42], [4.5, 0, 0]),
     "SR": ([-6, -3, -1], [0, 0, 4]),
@@ -61,9 +62,7 @@ def _mix(
     )
     if lab != LAB_WITHOUT_SHAPE and random.random() < 0.08:
         volume = shape_effect = 0
-    width, height = [(13, 30), (20, 30), (25, 30), (25, 40), (40, 40), (50, 50), (50, 100)][
-        random.integers(7)
-    ]
+    width, height = SECTIONS[random.integers(len(SECTIONS))]
     rate = float(random.choice([1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2, 1e-1]))
     if lab == LAB_WITHOUT_RATES:
         rate = Imputation().strain_rate

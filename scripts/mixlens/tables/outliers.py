@@ -18,7 +18,7 @@ from mixlens.settings import Auditing
 def outliers(data: Dataset, audit: Auditing, seed: int) -> pd.DataFrame:
     """Rows whose result stands out by the interquartile range, by its z-score, or by the z-score
     of its out-of-fold residual under a small neural network. All of them are kept."""
-    network = MLPRegressor(32, alpha=1, solver="lbfgs", random_state=seed)
+    network = MLPRegressor(hidden_layer_sizes=32, alpha=1, solver="lbfgs", random_state=seed)
     model = make_pipeline(
         MedianImputer(data.schema),
         Encoder(scale=True),

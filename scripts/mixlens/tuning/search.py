@@ -31,7 +31,7 @@ class Search:
     @property
     def space(self) -> dict[str, Range]:
         return {
-            name: Range(*map(type(usual.low), self.ranges.get(name, usual[:2])), log=usual.log)
+            name: usual.between(*self.ranges[name]) if name in self.ranges else usual
             for name, usual in get_model(self.model).space.items()
             if name not in self.overrides
         }
