@@ -13,7 +13,7 @@ from mixlens.estimator import StrengthModel
 from mixlens.explain.attribution import interaction_table, partial_dependence, shap_table, subjects
 from mixlens.explain.permutation import BACKGROUND_ROWS, permutation_shap
 from mixlens.explain.thresholds import breakpoints
-from mixlens.formula import find_formula
+from mixlens.formula import FormulaSearcher, find_formula
 from mixlens.settings import FormulaSearch
 from mixlens.tables.explanation import importance, thresholds
 
@@ -94,3 +94,9 @@ def test_the_printed_formula_gives_the_tabulated_predictions(uhpc):
     assert by_hand == pytest.approx(list(rows["predicted"]))
     assert front["training_rmse"].is_monotonic_decreasing
     assert min(chosen["cv_r2"], chosen["new_source_r2"]) > 0.4
+
+
+def test_a_formula_does_not_extrapolate(uhpc):
+    searcher = FormulaSearcher(uhpc.schema, FormulaSearch(generations=1), 0).fit(uhpc.features)
+    far = searcher.variables(uhpc.features.assign(FRI=1e6))
+    assert (far["FRI"] == uhpc.features["FRI"].max()).all()

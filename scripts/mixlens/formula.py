@@ -41,9 +41,9 @@ class FormulaSearcher:
         self.schema, self.settings, self.seed = schema, settings, seed
 
     def fit(self, rows: pd.DataFrame) -> Self:
-        rows = rows.sample(min(len(rows), MAX_ROWS), random_state=self.seed)
         self.imputer_ = MedianImputer(self.schema).fit(rows)
-        self.variables_ = _name_variables(rows, self.schema)
+        self.variables_ = _name_variables(self.imputer_.transform(rows), self.schema)
+        rows = rows.sample(min(len(rows), MAX_ROWS), random_state=self.seed)
         table, y = self.variables(rows), rows[self.schema.target.label].to_numpy()
         scale = table.abs().mean().replace(0, 1)
         search = SymbolicRegressor(
@@ -85,18 +85,20 @@ class FormulaSearcher:
 
 @dataclass(frozen=True)
 class Variable:
+    """A number beyond its `span` counts as the nearest end, since polynomials extrapolate badly."""
+
     label: str
     meaning: str
     level: str | None = None
-    log_floor: float | None = None
+    span: tuple[float, float] = (0, 1)
+    logarithmic: bool = False
 
     def values(self, inputs: pd.DataFrame) -> pd.Series:
         values = inputs[self.label]
         if self.level is not None:
             return (values == self.level).astype(float)
-        return (
-            values if self.log_floor is None else np.log10(values.where(values > 0, self.log_floor))
-        )
+        values = values.clip(*self.span)
+        return np.log10(values) if self.logarithmic else values
 
 
 def evaluate(expression: sympy.Expr, table: pd.DataFrame) -> NDArray[np.float64]:
@@ -147,16 +149,13 @@ def _describe(formula: Formula, searcher: FormulaSearcher) -> dict[str, object]:
     upright = {s: r"\mathrm{" + str(s).replace("_", r"\_") + "}" for s in symbols}
     text = sympy.sstr(formula.expression, full_prec=False)
     latex = sympy.latex(formula.expression, symbol_names=upright, mul_symbol="dot")
-    meanings = {name: searcher.variables_[name].meaning for name in map(str, symbols)}
     return {
         "size": formula.size,
         "chosen": formula == searcher.chosen,
         # A spreadsheet would take a leading minus for the start of its own kind of formula.
         "formula": f"({text})" if text.startswith("-") else text,
         "latex": f"${latex}$",
-        "where": "; ".join(
-            f"{name} is {about}" for name, about in meanings.items() if about != name
-        ),
+        "where": "; ".join(f"{s} is {searcher.variables_[str(s)].meaning}" for s in symbols),
         "training_rmse": formula.training_rmse,
     }
 
@@ -180,9 +179,12 @@ def _name_variables(rows: pd.DataFrame, schema: Schema) -> dict[str, Variable]:
         if feature.categorical:
             for level in values.value_counts().index[:MAX_LEVELS]:
                 add(f"{label}_{level}", Variable(label, f"1 if {label} is {level}, else 0", level))
-        elif feature.log_axis and values.min() > 0:
-            meaning = f"log10 of {feature.axis_label}"
-            add(f"log_{label}", Variable(label, meaning, log_floor=values.min()))
-        else:
-            add(label, Variable(label, feature.axis_label))
+            continue
+        low, high = values.min(), values.max()
+        logarithmic = bool(feature.log_axis and low > 0)
+        meaning = f"{feature.about or label}, from {low:.3g} to {high:.3g} {feature.unit}".strip()
+        add(
+            "log_" * logarithmic + label,
+            Variable(label, "log10 of " * logarithmic + meaning, None, (low, high), logarithmic),
+        )
     return variables

@@ -141,8 +141,9 @@ class Answers:
 
     def _formula(self) -> Iterator[str]:
         chosen = self.tables["formula"].query("chosen").iloc[0]
-        where = f", where {chosen['where']}" if chosen["where"] else ""
-        yield f"{self.schema.target.axis_label} = {chosen['formula']}{where}."
+        yield f"{self.schema.target.axis_label} = {chosen['formula']}"
+        if chosen["where"]:
+            yield f"Here {chosen['where']}. Beyond a range, use its nearest end."
         new = chosen.get("new_source_rmse")
         on_new = "" if new is None else f" and {self._amount(new)} on new sources"
         rmse = self._amount(chosen["cv_rmse"])
@@ -154,15 +155,16 @@ class Answers:
         if absent := ", ".join(feature.label for feature in self.schema.absent):
             yield f"Absent throughout, and so left out: {absent}."
         flagged = audit[(audit["action"] == "flagged") & audit["in_use"]]
-        found = flagged.groupby("finding")["row"].unique()
-        for finding, where in sorted(found.items(), key=lambda pair: -len(pair[1])):
+        for finding, found in sorted(flagged.groupby("finding"), key=lambda pair: -len(pair[1])):
+            where, columns = found["row"].unique(), ", ".join(found["column"].unique())
             shown = ", ".join(map(str, where[:EXAMPLE_ROWS]))
             more = f" and {len(where) - EXAMPLE_ROWS} more" if len(where) > EXAMPLE_ROWS else ""
-            yield f"Flagged and kept, {finding}: row{'s' * (len(where) > 1)} {shown}{more}."
+            rows_at = "rows" if len(where) > 1 else "row"
+            yield f"Flagged and kept, {finding} ({columns}): {rows_at} {shown}{more}."
 
 
 def _limit(scm: pd.Series, prefix: str) -> str:
     limit = scm[f"{prefix}limit_pct"]
     if pd.isna(limit):
-        return "no level keeps the strength"
+        return "none, as the first level reduces strength"
     return f"{limit:.1f}%" if scm[f"{prefix}limit_reached"] else f"at least {limit:.1f}%"

@@ -55,7 +55,8 @@ def interaction_pairs(interactions: pd.DataFrame) -> pd.DataFrame:
 @output("Formula")
 def formula(front: pd.DataFrame) -> pd.DataFrame:
     """Formulas found by symbolic regression on all rows, from short to accurate. Held-out scores
-    come from repeating the search inside each fold. A gap in an input takes its median."""
+    come from repeating the search inside each fold. A gap in an input takes its median, and a
+    value beyond the stated range takes the nearest end."""
     return front
 
 
