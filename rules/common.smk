@@ -63,6 +63,7 @@ def everything(plan):
         f"results/{plan.name}/model.zip",
         *(f"results/{plan.name}/tables/{name}.csv" for name in plan.outputs("tables")),
         *plan.figure_files("png", *plan.study.figures.formats),
+        *plan.earlier_files,
     ]
 
 
@@ -75,6 +76,13 @@ onstart:
         RUNNING.acquire()
     except Timeout:
         sys.exit("Another run is at work in this folder.")
+
+
+onsuccess:
+    # With tuning switched off, say, the old tuning table would pass for a current one.
+    for plan in PLANS.values():
+        for outdated in plan.outdated_files:
+            outdated.unlink()
 
 
 onerror:

@@ -127,6 +127,17 @@ def test_one_figure_needs_only_its_own_stages(tmp_path):
     assert not {"uhpc/explain", "uhpc/formula"} & made.pending(METRICS)
 
 
+def test_outputs_of_earlier_runs_never_go_stale(tmp_path):
+    studies = small_tables(tmp_path)
+    made = project(tmp_path, {"uhpc": studies["uhpc"] | {"tuning": {"search": "none"}}})
+    for name in ("figures/pearson_heatmap.svg", "tables/tuning.csv", "tables/my_notes.csv"):
+        (tmp_path / "results/uhpc" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "results/uhpc" / name).touch()
+    assert "uhpc/figures/pearson_heatmap.svg" in made.pending()
+    made.run("audit")
+    assert {path.stem for path in tmp_path.glob("results/uhpc/tables/*")} == {"audit", "my_notes"}
+
+
 def test_a_config_file_brings_only_its_own_studies(built):
     made, _ = built
     (made.folder / "mine.yaml").write_text("studies: {mine: {recipe: uhpc, data: uhpc.csv}}")

@@ -16,6 +16,7 @@ from typing import Any, Literal, TypeVar, get_args
 from mixlens.fingerprint import PACKAGE, syntax_tree
 
 Section = Literal["Data", "Models", "New lab", "Explanation", "Screening", "Formula"]
+Kind = Literal["tables", "figures"]
 SECTIONS: tuple[str, ...] = get_args(Section)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,7 +42,7 @@ def output(section: Section, *recipes: str) -> Callable[[Function], Function]:
 
 
 @cache
-def catalogue(kind: Literal["tables", "figures"]) -> dict[str, Output]:
+def catalogue(kind: Kind) -> dict[str, Output]:
     found = [
         _describe(f"{PACKAGE.name}.{kind}.{path.stem}", node, marker)
         for path in sorted((PACKAGE / kind).glob("*.py"))

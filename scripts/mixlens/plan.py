@@ -1,14 +1,13 @@
 """Which files a study has, and which files and settings each of them is made from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 from pydantic_core import to_json
 
-from mixlens.catalogue import Output, catalogue
+from mixlens.catalogue import Kind, Output, catalogue
 from mixlens.choice import Choice
 from mixlens.fingerprint import file_digest
 from mixlens.models import BASELINE, RECOMMENDED
@@ -16,6 +15,7 @@ from mixlens.recipes import Recipe, get_recipe
 from mixlens.settings import Study
 
 DOWNLOADS = Path("data/downloads")
+SUFFIXES: dict[Kind, tuple[str, ...]] = {"tables": (".csv",), "figures": (".png", ".pdf", ".svg")}
 SINGLE_STAGES = ("read", "findings", "shap", "curves", "interactions", "front", "formula_rows")
 
 
@@ -92,15 +92,41 @@ class Plan:
         """Return only what a job reads, so that other settings can change without rerunning it."""
         return to_json({name: getattr(self.study, name) for name in names} | others).decode()
 
-    def outputs(self, kind: Literal["tables", "figures"]) -> Mapping[str, Output]:
+    def outputs(self, kind: Kind) -> Mapping[str, Output]:
         return {name: entry for name, entry in catalogue(kind).items() if self._has(entry)}
 
     def figure_files(self, *formats: str) -> list[str]:
         names = self.outputs("figures")
         return [f"results/{self.name}/figures/{name}.{end}" for name in names for end in formats]
 
+    @property
+    def earlier_files(self) -> list[str]:
+        """The study's outputs that are there already, such as a figure once asked for as PDF."""
+        return [str(path) for path, entry in self._on_disk() if self._has(entry)]
+
+    @property
+    def outdated_files(self) -> list[Path]:
+        """Files that are not among the study's outputs, and that its stages have left behind."""
+        return [
+            path
+            for path, entry in self._on_disk()
+            if not self._has(entry)
+            and not all(_is_current(path, files) for files in self.inputs(entry).values())
+        ]
+
+    def _on_disk(self) -> Iterator[tuple[Path, Output]]:
+        for kind, suffixes in SUFFIXES.items():
+            for path in Path("results", self.name, kind).glob("*.*"):
+                if path.suffix in suffixes and path.stem in catalogue(kind):
+                    yield path, catalogue(kind)[path.stem]
+
     def _has(self, entry: Output) -> bool:
         return (not entry.recipes or self.recipe.name in entry.recipes) and all(
             self.stages[name] if name in self.stages else self._has(catalogue("tables")[name])
             for name in entry.needs
         )
+
+
+def _is_current(path: Path, inputs: list[str]) -> bool:
+    made = path.stat().st_mtime
+    return bool(inputs) and all(p.exists() and p.stat().st_mtime <= made for p in map(Path, inputs))
