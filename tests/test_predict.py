@@ -2,6 +2,7 @@
 
 import io
 import json
+import shutil
 import zipfile
 
 import pandas as pd
@@ -63,6 +64,12 @@ def test_a_trial_that_cannot_be_used_is_not_dropped_in_silence(predictor):
         predictor.predict(ONE, ONE.assign(fiber_type="PVA"))
 
 
+def test_totals_and_footnotes_get_no_prediction(predictor):
+    footnote = pd.DataFrame({"source": ["* cured in steam"]})
+    result = predictor.predict(pd.concat([ONE, ONE.assign(source="Total"), footnote]))
+    assert list(result["prediction"].notna()) == [True, False, False]
+
+
 def test_reasons_for_being_outside(predictor):
     mixes = pd.concat(
         [ONE, ONE.assign(water="900"), ONE.assign(sand=""), ONE.assign(fiber_type="PVA")]
@@ -106,9 +113,11 @@ def test_ratio_studies_need_the_control_and_give_mpa(command):
     assert "row 2 needs `control_strength_mpa`" in error
 
 
-def test_a_model_of_edited_data_is_refused(command):
-    status, _, error = command("predict", "--study", "ash", "mixes.csv", mixes=ASH_MIX, ash=ASH_MIX)
-    assert (status, "has changed since the model was trained" in error) == (1, True)
+def test_a_model_of_edited_data_is_refused(trained, tmp_path):
+    shutil.copytree(trained / "results", tmp_path / "results")
+    ASH_MIX.to_csv(tmp_path / "ash.csv")
+    with pytest.raises(InputError, match="has changed since the model was trained"):
+        Predictor.load("ash", tmp_path / "results")
 
 
 @pytest.mark.parametrize(

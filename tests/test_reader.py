@@ -150,6 +150,24 @@ def test_ambiguous_cell_names_itself_and_its_setting(tmp_path, text, setting, va
     assert features(path, **setting).at[5, "W/C"] == pytest.approx(value / 100)
 
 
+def test_a_point_is_doubtful_beside_decimal_commas(tmp_path):
+    table = SAMPLES["uhpc"].copy()
+    table.loc[0, ["cement", "strength_mpa"]] = "1.125", "7,08"
+    assert "row 2, column C (cement): '1.125'" in problems(write(tmp_path / "a.csv", table, ";"))
+
+
+def test_a_total_is_no_mix_even_without_sources(tmp_path):
+    table = SAMPLES["uhpc"].drop(columns="source")
+    total = table[-1:].assign(mix="Total:", cement="50000", fiber_volume_pct="120")
+    assert len(features(write(tmp_path / "a.csv", pd.concat([table, total])))) == len(table)
+
+
+def test_a_full_stop_makes_no_new_source(tmp_path):
+    table = SAMPLES["uhpc"].copy()
+    table.loc[1, "source"] += "."
+    assert features(write(tmp_path / "a.csv", table)).at[3, "source"] == "Simulated lab 01"
+
+
 def test_two_columns_with_one_header(tmp_path):
     table = SAMPLES["uhpc"].rename(columns={"sand": "Water (kg)"})
     path = write(tmp_path / "a.csv", table)
@@ -157,9 +175,17 @@ def test_two_columns_with_one_header(tmp_path):
     assert features(path, columns={"water": "$D"})["W/C"].max() < 0.5
 
 
-def test_misspelt_optional_column_is_not_dropped_in_silence(tmp_path):
-    path = write(tmp_path / "a.csv", SAMPLES["uhpc"].rename(columns={"silica_fume": "Silca fume"}))
-    assert "is 'Silca fume' the column `silica_fume`?" in problems(path)
+@pytest.mark.parametrize(
+    ("column", "header"),
+    [
+        ("silica_fume", "Silca fume"),
+        ("loading_rate_mm_min", "loading_rate_mm_min (crosshead)"),
+        ("superplasticizer", "SP (solids)"),
+    ],
+)
+def test_misspelt_optional_column_is_not_dropped_in_silence(tmp_path, column, header):
+    path = write(tmp_path / "a.csv", SAMPLES["uhpc"].rename(columns={column: header}))
+    assert f"is '{header}' the column `{column}`?" in problems(path)
 
 
 def test_units_in_headers_are_converted_or_refused(tmp_path):

@@ -115,7 +115,7 @@ def _predictor(arguments: argparse.Namespace) -> "Predictor":
 
     predictor = Predictor.load(arguments.study, arguments.results, _reading(arguments))
     output: Path | None = arguments.output
-    inputs = [arguments.mixes, arguments.trials, *map(Path, predictor.saved.manifest.study.data)]
+    inputs = [arguments.mixes, arguments.trials, *predictor.data_files(arguments.results)]
     if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
         raise InputError(output, "this is an input. Choose another file for the output.")
     if output and output.suffix.casefold() in (".xlsx", ".xls"):

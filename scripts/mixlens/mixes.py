@@ -1,5 +1,6 @@
 """Mixes, read from a file and turned into features. Training and prediction share this."""
 
+import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,14 +13,22 @@ from mixlens.sheet.headers import check_absent, match_headers
 from mixlens.sheet.locate import Sheet
 from mixlens.sheet.table import Table, read_columns
 
+SUMMARY = re.compile(
+    r"((grand )?totals?|sum|mean|average|median|min(imum)?|max(imum)?|std|sd)[.:]?", re.IGNORECASE
+)
+
 
 @dataclass(frozen=True)
 class Mixes:
-    """The columns that were found in a sheet, and the headers that were not used."""
+    """The columns that were found in a sheet, and the headers that were not used.
+
+    `summaries` marks rows such as a total, whose values are dropped.
+    """
 
     table: Table
     layout: Layout
     unused_headers: list[str]
+    summaries: pd.Series
 
 
 def named_columns(study: Preparation) -> dict[str, list[str] | None]:
@@ -39,7 +48,11 @@ def read_mixes(sheet: Sheet, study: Preparation, forms: list[Layout]) -> Mixes:
     )
     check_absent(match, layout.columns, named)
     table = read_columns(sheet, match, layout.columns, study)
-    return Mixes(table, layout, [sheet.headers[position] for position in match.unused])
+    names = sheet.cells[[0, *match.positions.get("source", [])]]
+    summaries = names.map(lambda cell: bool(SUMMARY.fullmatch(str(cell)))).any(axis=1)
+    table.values = table.values[~summaries].reindex(summaries.index)
+    table.bad_cells = [cell for cell in table.bad_cells if not summaries[cell[0]]]
+    return Mixes(table, layout, [sheet.headers[position] for position in match.unused], summaries)
 
 
 def complete(values: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from mixlens.saved import SavedModel
 from mixlens.settings import Preparation, Reading
 from mixlens.sheet.headers import LETTER, find_text
 from mixlens.sheet.locate import Sheet, load_sheet
-from mixlens.sheet.units import plain
+from mixlens.sheet.units import name_key
 
 MAX_TRIALS = 200
 EXPECTED_IN_TRIALS = ("control mix", "other age")
@@ -63,7 +63,9 @@ class MixReader:
 
     def features(self, new: NewMixes, log: Findings) -> pd.DataFrame:
         """Return the features of the mixes in scope. `log` says why any others are not."""
-        mixes = steps.impute(new.mixes, new.layout, self.study, log)
+        telling = [column.name for column in new.layout.inputs if not column.blank_is_zero]
+        log.note("left out", "the row holds no mix", new.mixes[telling].isna().all(axis=1), "")
+        mixes = steps.impute(log.kept(new.mixes), new.layout, self.study, log)
         features = self._as_spelt_in_training(steps.fuse(mixes, new.layout, self.study))
         if control := study_recipe(self.study).control_label:
             column = control if new.layout.engineered else "control_strength_mpa"
@@ -112,7 +114,7 @@ class MixReader:
 
     def _as_spelt_in_training(self, features: pd.DataFrame) -> pd.DataFrame:
         for name, seen in self._saved.features.select_dtypes(exclude="number").items():
-            spelling = {plain(level): level for level in seen.dropna().unique()}
-            usual = features[name].fillna("").map(plain).map(spelling).astype("str")
+            spelling = {name_key(level): level for level in seen.dropna().unique()}
+            usual = features[name].fillna("").map(name_key).map(spelling).astype("str")
             features[name] = usual.fillna(features[name])
         return features

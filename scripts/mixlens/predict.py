@@ -47,14 +47,17 @@ class Predictor:
             hint = nearest(study, trained_studies(Path(results)))
             raise InputError(path, f"the study has no trained model. Run the workflow first.{hint}")
         predictor = cls(SavedModel.load(path), reading)
-        predictor.check_is_current()
+        predictor.check_is_current(Path(results))
         return predictor
 
-    def check_is_current(self) -> None:
+    def data_files(self, results: Path) -> list[Path]:
+        """Return where the training data are, seen from the folder that the workflow ran in."""
+        return [results.absolute().parent / name for name in self.saved.manifest.study.data]
+
+    def check_is_current(self, results: Path) -> None:
         """Refuse a model whose data file has been edited since. It is fine for it to be away."""
-        manifest = self.saved.manifest
-        for path in filter(Path.is_file, map(Path, manifest.study.data)):
-            if file_digest(path) != manifest.data_digests[path.name]:
+        for path in filter(Path.is_file, self.data_files(results)):
+            if file_digest(path) != self.saved.manifest.data_digests[path.name]:
                 problem = "it has changed since the model was trained. Run the workflow again."
                 raise InputError(path, problem)
 

@@ -16,9 +16,7 @@ from mixlens.repeats import likely_repeats, merge_repeats, source_groups
 from mixlens.schema import NOT_STATED, Feature, Schema
 from mixlens.settings import ROW_RANGE, Preparation, Splitting
 from mixlens.sheet.locate import load_sheet
-from mixlens.sheet.units import plain
-
-SUMMARY_ROW = r"(?:grand )?total|sum|mean|average|median|min(?:imum)?|max(?:imum)?|std|sd"
+from mixlens.sheet.units import name_key
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,7 @@ def prepare(study: Preparation, split: Splitting) -> Prepared:
     layout, values = found.layout, found.table.values
     read = steps.complete(values, layout, log)
     problems = [*_exclude(read, study, log), *_unknown_sources(read, study.liquid_sources)]
-    unreadable = [row for row, column, _ in found.table.bad_cells if column in layout.measured]
-    _leave_out_untested(read, layout, unreadable, log)
+    _leave_out_untested(read, found, log)
     problems += found.table.problems_in(log.kept(read).index)
     if found.table.problems:
         raise InputError(study.data[0], *problems)
@@ -90,7 +87,7 @@ def _exclude(read: pd.DataFrame, study: Preparation, log: Findings) -> list[str]
     sheet, number = place[0], place[2].astype(int)
     for exclusion in study.exclude:
         problems += _unknown_sources(read, exclusion.sources)
-        chosen = read["source"].fillna("").map(plain).isin([*map(plain, exclusion.sources)])
+        chosen = read["source"].fillna("").map(name_key).isin([*map(name_key, exclusion.sources)])
         for span in filter(None, map(ROW_RANGE.fullmatch, exclusion.rows)):
             first, last = int(span["first"]), int(span["last"] or span["first"])
             within = (sheet == (span["sheet"] or "")) & number.between(first, last)
@@ -104,17 +101,16 @@ def _exclude(read: pd.DataFrame, study: Preparation, log: Findings) -> list[str]
 def _unknown_sources(read: pd.DataFrame, names: list[str]) -> Iterator[str]:
     sources = read["source"].dropna().unique()
     for name in names:
-        if plain(name) not in map(plain, sources):
+        if name_key(name) not in map(name_key, sources):
             yield f"the study names the source '{name}', which no row has.{nearest(name, sources)}"
 
 
-def _leave_out_untested(
-    read: pd.DataFrame, layout: Layout, unreadable: list[object], log: Findings
-) -> None:
-    untested = read[list(layout.measured)].isna().any(axis=1) & ~read.index.isin(unreadable)
-    log.note("left out", "no result", untested, layout.measured[0])
-    summary = read["source"].str.fullmatch(SUMMARY_ROW, case=False)
-    log.note("left out", "summary row", summary, "source", "{}", read["source"])
+def _leave_out_untested(read: pd.DataFrame, found: steps.Mixes, log: Findings) -> None:
+    measured = list(found.layout.measured)
+    unreadable = [row for row, column, _ in found.table.bad_cells if column in measured]
+    untested = read[measured].isna().any(axis=1) & ~read.index.isin(unreadable)
+    log.note("left out", "summary row", found.summaries, "")
+    log.note("left out", "no result", untested, measured[0])
 
 
 def _schema(

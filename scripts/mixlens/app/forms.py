@@ -23,8 +23,7 @@ def literal(text: object) -> str:
 
 
 def caption(column: Column) -> str:
-    name = column.about if column.about and not column.is_text else column.name.replace("_", " ")
-    name = name.partition(",")[0]
+    name = (column.about or column.name).partition(",")[0]
     return f"{name[0].upper()}{name[1:]}" + (f" ({column.unit})" if column.unit else "")
 
 

@@ -25,7 +25,7 @@ def show(results: Path) -> None:
         return
     study = st.sidebar.selectbox("Study", studies)
     predictor = load(results, study, (results / study / "model.zip").stat().st_mtime)
-    predictor.check_is_current()
+    predictor.check_is_current(results)
     st.subheader(literal(f"{study}: {predictor.schema.target.about.lower()}"), anchor=False)
     if predictor.saved.manifest.simulated:
         st.info("This model was trained on simulated data. It says nothing about real concrete.")

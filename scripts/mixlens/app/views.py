@@ -16,6 +16,10 @@ BLUE, RED, GREY = "#0072B2", "#D55E00", "#999999"
 MOST_REASONS = 10
 
 
+def _titled(text: str, unit: str) -> str:
+    return f"{text} ({unit})" if unit else text
+
+
 @dataclass(frozen=True)
 class Views:
     predictor: Predictor
@@ -51,13 +55,14 @@ class Views:
 
     def reasons(self) -> None:
         values = self.predictor.explain(self.mix, self.trials).head(MOST_REASONS)
-        table = pd.DataFrame({"input": values.index, "shap": values.to_numpy()})
-        target = self.predictor.schema.target
+        schema = self.predictor.schema
+        names = [schema[label].about for label in values.index]
+        table = pd.DataFrame({"input": names, "shap": values.to_numpy()})
         chart = (
             alt.Chart(table)
             .mark_bar()
             .encode(
-                x=alt.X("shap:Q", title=f"Change in {target.about.lower()} {target.unit}".strip()),
+                x=alt.X("shap:Q", title=_titled("Change in the prediction", schema.target.unit)),
                 y=alt.Y("input:N", sort=None, title=None, axis=alt.Axis(labelLimit=300)),
                 color=alt.condition("datum.shap > 0", alt.value(RED), alt.value(BLUE)),
             )
@@ -83,7 +88,7 @@ class Views:
         first, second, third = st.columns(3)
         names = sorted(options, key=lambda name: name != usual)
         column = first.selectbox("Quantity to vary", names, format_func=options.__getitem__)
-        label = literal(f"Required strength ({self._unit})" if lever else "Required value")
+        label = literal(_titled("Required strength" if lever else "Required value", self._unit))
         required = second.number_input(label, value=None, format="%g", key=f"{self.study}/required")
         most_first = lever is not None and lever.prefer == "most"
         prefer = third.radio("Find the", ["least", "most"], int(most_first), horizontal=True)
@@ -118,7 +123,7 @@ class Views:
         table = table.assign(x=swept[column], inside=swept["in_domain"])
         base = alt.Chart(table).encode(x=alt.X("x:Q", title=title, scale=alt.Scale(zero=False)))
         y = alt.Y(
-            "prediction:Q", title=f"Prediction {self._unit}".strip(), scale=alt.Scale(zero=False)
+            "prediction:Q", title=_titled("Prediction", self._unit), scale=alt.Scale(zero=False)
         )
         layers = [
             base.mark_area(opacity=0.2, color=BLUE).encode(y="lower:Q", y2="upper:Q"),

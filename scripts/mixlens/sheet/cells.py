@@ -23,8 +23,8 @@ _THOUSANDS = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}' ]\d{{3}})+") for 
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-def uses_decimal_comma(cells: Iterable[Cell]) -> bool:
-    """Say whether the cells that can be read only one way have commas and never points."""
+def decimal_marks(cells: Iterable[Cell]) -> frozenset[str]:
+    """Return the decimal marks of the cells that can be read only one way."""
     marks = set()
     for cell in cells:
         match = isinstance(cell, str) and _NUMBER.fullmatch(plain(cell))
@@ -32,7 +32,7 @@ def uses_decimal_comma(cells: Iterable[Cell]) -> bool:
             mark = found[-1]
             if not _THOUSANDS[mark].fullmatch(match[1]):
                 marks.add(mark)
-    return marks == {","}
+    return frozenset(marks)
 
 
 def as_text(cell: Cell) -> str:
@@ -42,7 +42,7 @@ def as_text(cell: Cell) -> str:
 @dataclass(frozen=True)
 class CellReader:
     reading: Reading
-    decimal_comma: bool = False
+    marks_in_use: frozenset[str] = frozenset()
 
     def is_missing(self, cell: Cell) -> bool:
         word = plain(as_text(cell))
@@ -98,7 +98,7 @@ class CellReader:
             decimal = marks[-1] if marks else "."
             if _THOUSANDS[decimal].fullmatch(digits) and len(marks) > 1:
                 decimal = _OTHER_MARK[decimal]
-            elif marks and _THOUSANDS[decimal].fullmatch(digits) and self._is_foreign(decimal):
+            elif marks and _THOUSANDS[decimal].fullmatch(digits) and self._is_doubtful(decimal):
                 raise ValueError(
                     'could hold a decimal mark or a thousands mark. Set `decimal: "."` or `","`'
                 )
@@ -110,8 +110,8 @@ class CellReader:
         except ValueError:
             raise ValueError(f"is not a number with '{decimal}' as its decimal mark") from None
 
-    def _is_foreign(self, mark: str) -> bool:
-        return (mark == ",") != self.decimal_comma
+    def _is_doubtful(self, mark: str) -> bool:
+        return (self.marks_in_use or {"."}) != {mark}
 
 
 def _own_unit(text: str, column: Column, header_factor: float) -> float:

@@ -74,7 +74,11 @@ def check_absent(
         if column.name in match.positions or named.get(column.name) or not column.about:
             continue
         fix = f'`columns: {{{column.name}: "HEADER"}}`'
-        close = get_close_matches(_key(_stem(column.name)), spare, 1, MISSPELLING_SIMILARITY)
+        close = [
+            found
+            for spelling in sorted(_spellings(column))
+            for found in get_close_matches(_key(spelling), spare, 1, MISSPELLING_SIMILARITY)
+        ]
         if column.required:
             hint = nearest(column.name, spare.values() or match.headers)
             match.problems.append(f"there is no column `{column.name}`.{hint} Name it with {fix}.")

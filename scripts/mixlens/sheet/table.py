@@ -8,10 +8,10 @@ import pandas as pd
 
 from mixlens.schema import Column
 from mixlens.settings import Reading
-from mixlens.sheet.cells import CellReader, as_text, uses_decimal_comma
+from mixlens.sheet.cells import CellReader, as_text, decimal_marks
 from mixlens.sheet.headers import Match, fits
 from mixlens.sheet.locate import Sheet
-from mixlens.sheet.units import find_unit, plain
+from mixlens.sheet.units import find_unit, name_key
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Table:
 def read_columns(sheet: Sheet, match: Match, columns: Sequence[Column], reading: Reading) -> Table:
     found = [column for column in columns if column.name in match.positions]
     numeric = [i for c in found if not c.is_text for i in match.positions[c.name]]
-    reader = CellReader(reading, uses_decimal_comma(set(sheet.cells[numeric].to_numpy().flat)))
+    reader = CellReader(reading, decimal_marks(set(sheet.cells[numeric].to_numpy().flat)))
     table = Table(pd.DataFrame(index=sheet.cells.index), list(match.problems))
     values = {}
     for column in found:
@@ -73,7 +73,7 @@ def _texts(parts: pd.DataFrame, column: Column, reader: CellReader) -> pd.Series
             c for c in cells if c != "" and (column.kind == "label" or not reader.is_missing(c))
         ]
         text = " + ".join(map(as_text, stated))
-        texts[cells] = first_spelling.setdefault(plain(text), text) or None
+        texts[cells] = first_spelling.setdefault(name_key(text), text) or None
     return pd.Series([texts[cells] for cells in rows], index=parts.index, dtype="str")
 
 

@@ -39,5 +39,10 @@ def plain(text: str) -> str:
     return " ".join(re.sub("[\u2010-\u2015\u2212]", "-", text).split())
 
 
+def name_key(name: str) -> str:
+    """Return what two spellings of one source or category have in common."""
+    return plain(name).removesuffix(".")
+
+
 def find_unit(text: str) -> Unit | None:
     return _UNITS.get(re.sub(r"[\s_^.·()\[\]]", "", plain(text)))

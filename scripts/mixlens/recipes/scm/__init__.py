@@ -29,8 +29,8 @@ def _analysis(binder: str) -> tuple[Column, ...]:
             f"{binder} specific surface area",
             unit_column=f"{prefix}_ssa_unit",
         ),
-        Column(f"{prefix}_ssa_unit", "text", about="`m2/g`, `m2/kg` or `cm2/g`"),
-        Column(f"{prefix}_ssa_method", "text", about="`BET` or `Blaine`"),
+        Column(f"{prefix}_ssa_unit", "text", about=f"{binder} surface area unit"),
+        Column(f"{prefix}_ssa_method", "text", about=f"{binder} surface area method"),
     )
 
 
@@ -78,18 +78,18 @@ RECIPE = Recipe(
         SOURCE,
         Column("series", "label", about="Mixes of one source that share a control"),
         MIX,
-        Column("scm_type", "text", "", "The ash or other SCM", ("ash type",), required=True),
+        Column("scm_type", "text", "", "SCM type", ("ash type",), required=True),
         Column("burning_condition", "text", about="How the ash was burnt, if that was varied"),
         Column(
             "replacement_pct",
             "percent",
             "%",
-            "Share of the binder, if no SCM mass is given",
+            "Replacement, if no SCM mass is given",
             ("replacement level", "scm pct"),
             plausible=(1, 100),
         ),
         Column("cement", "mass", about="Cement", aliases=("opc",), required=True),
-        Column("scm", "mass", about="The SCM", aliases=("ash",), blank_is_zero=True),
+        Column("scm", "mass", about="SCM", aliases=("ash",), blank_is_zero=True),
         Column("water", "mass", about="Water", required=True),
         Column("fine_aggregate", "mass", about="Fine aggregate", aliases=("sand",)),
         Column("coarse_aggregate", "mass", about="Coarse aggregate", aliases=("gravel",)),

@@ -10,6 +10,7 @@ from mixlens.recipes.scm.ashes import abbreviate
 from mixlens.recipes.scm.checks import audit, square_metres_per_gram
 from mixlens.recipes.scm.pairing import keep_best_burning, pair_with_controls
 from mixlens.settings import Preparation
+from mixlens.sheet.units import plain
 
 __all__ = ["audit", "fuse", "impute", "select", "tidy", "vary"]
 
@@ -109,5 +110,5 @@ def _types(names: pd.Series) -> pd.Series:
 
 def _methods(names: pd.Series) -> pd.Series:
     for pattern, method in ((r"^b\.?e\.?t\b", "BET"), ("blaine", "Blaine")):
-        names = names.mask(names.str.contains(pattern, case=False), method)
+        names = names.mask(names.fillna("").map(plain).astype("str").str.contains(pattern), method)
     return names

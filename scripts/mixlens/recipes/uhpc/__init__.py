@@ -32,7 +32,7 @@ RECIPE = Recipe(
         Column("cement", "mass", about="Cement", aliases=("opc",), required=True),
         Column("water", "mass", about="Water", required=True),
         Column("superplasticizer", "mass", "", "Superplasticizer", ("sp", "hrwr", "hrwra")),
-        Column("superplasticizer_state", "text", "", "`liquid` or `solid`", ("sp state",)),
+        Column("superplasticizer_state", "text", "", "Superplasticizer state", ("sp state",)),
         Column("sand", "mass", about="Sand", aliases=("fine aggregate", "quartz sand")),
         _powder("silica_fume", "Silica fume", "sf", "microsilica"),
         _powder("slag", "Slag (reactive)", "ggbs", "ggbfs"),
@@ -41,7 +41,7 @@ RECIPE = Recipe(
         _powder("silica_powder", "Silica powder (inert)", "silica flour"),
         _powder("quartz_powder", "Quartz powder (inert)", "quartz flour"),
         _powder("limestone_powder", "Limestone powder (inert)", "limestone"),
-        Column("fiber_type", "text", "", "Shape and material, in words", ("fiber shape",)),
+        Column("fiber_type", "text", "", "Fibre type", ("fiber shape",)),
         Column(
             "fiber_volume_pct",
             "percent",

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from mixlens.sheet.units import plain
+from mixlens.sheet.units import name_key
 
 
 class Fiber(StrEnum):
@@ -30,7 +30,7 @@ _SHAPES = {
 
 
 def classify(text: str) -> Fiber:
-    words = plain(text)
+    words = name_key(text)
     if _NONE.fullmatch(words):
         return Fiber.NONE
     parts = re.split(r" ?[+&/] ?| and ", words)
