@@ -1,11 +1,14 @@
 # Load and check the config, and give the rules what they share.
 
+import gc
 import os
 import re
 import sys
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+
+gc.freeze()  # Searching all that Snakemake has imported for garbage would take a fifth of an idle run.
 
 HOME = Path(workflow.basedir)
 # Jobs must run the code that is fingerprinted here, even if another mixlens is installed.

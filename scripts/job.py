@@ -1,5 +1,6 @@
 """What all scripts share: a log, typed settings, tables, and outputs that are whole or absent."""
 
+import gc
 import json
 import resource
 import sys
@@ -78,6 +79,7 @@ def _cost() -> str:
 
 
 def run(main: Callable[[Job], None]) -> None:
+    gc.freeze()  # The imported libraries hold no garbage, and searching them slows every job.
     snakemake = sys.modules["__main__"].snakemake
     with (
         open(snakemake.log[0], "w", encoding="utf-8", buffering=1) as log,
