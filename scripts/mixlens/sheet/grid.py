@@ -35,7 +35,7 @@ class Grid:
 
     def head(self) -> list[Row]:
         try:
-            return list(islice(self.stream(), HEADER_SEARCH_ROWS))
+            return [row[:MAX_COLUMNS] for row in islice(self.stream(), HEADER_SEARCH_ROWS)]
         except csv.Error:
             return []  # Quotes make no sense under this separator.
 
