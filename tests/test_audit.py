@@ -10,6 +10,15 @@ def saved(table, tmp_path, demo, **settings):
     return demo | {"data": str(tmp_path / "a.csv")} | settings
 
 
+def test_a_rounded_reprint_ties_its_sources_whatever_stands_above_it(tmp_path):
+    table = cells(UHPC_DEMO)
+    tests = table.iloc[[0] * 3].assign(
+        source=[*"XYZ"], sand=["500", "1000", "1001"], strength_mpa=["83.4", "83.4", "83"]
+    )
+    groups = prepared(**saved(pd.concat([table, tests]), tmp_path, UHPC_DEMO)).groups
+    assert list(groups[-3:]) == ["X", "Y", "Y"]
+
+
 def test_repeats_slips_and_the_account_of_rows(tmp_path):
     table = cells(UHPC_DEMO).assign(fiber_kg_m3="", second_fiber="none")
     copies = table.iloc[[0, 1, 2]].copy()  # Rows 180 to 182.

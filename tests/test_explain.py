@@ -96,7 +96,7 @@ def test_the_printed_formula_gives_the_tabulated_predictions(uhpc):
     assert min(chosen["cv_r2"], chosen["new_source_r2"]) > 0.4
 
 
-def test_a_formula_does_not_extrapolate(uhpc):
+def test_a_formulas_variables_stay_within_their_range(uhpc):
     searcher = FormulaSearcher(uhpc.schema, FormulaSearch(generations=1), 0).fit(uhpc.features)
     far = searcher.variables(uhpc.features.assign(FRI=1e6))
     assert (far["FRI"] == uhpc.features["FRI"].max()).all()

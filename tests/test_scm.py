@@ -51,6 +51,36 @@ def test_without_series_water_binder_chooses_and_nothing_is_guessed():
     assert rows_with(findings, "no control") == [6]
 
 
+def test_an_ash_of_unstated_amount_is_no_second_control():
+    rows = [control(30, replacement_pct=0), control(20), mix(30, replacement_pct=10)]
+    found, findings = ratios(*rows)
+    assert found == {4: 1.0}
+    assert rows_with(findings, "replacement not stated") == [3]
+
+
+def test_controls_of_another_fineness_are_no_replicates():
+    _, findings = ratios(control(30, cement_ssa=0.3), control(50, cement_ssa=0.55), mix(30))
+    assert rows_with(findings, "several different controls") == [4]
+
+
+def test_a_blank_series_follows_the_row_above_only_in_blocks():
+    assert ratios(control(40, series="a"), mix(30))[0] == {3: 0.75}
+    assert ratios(control(40, series="a"), mix(30, series="a"), mix(20))[0] == {3: 0.75}
+
+
+def test_a_burning_condition_at_its_own_level_does_not_shield_the_others():
+    rows = [mix(36, burning_condition="500"), mix(44, burning_condition="700")]
+    found, _ = ratios(control(40), *rows, mix(30, scm=90, burning_condition="900"))
+    assert found == {4: 1.1, 5: 0.75}
+
+
+def test_without_any_cao_a_missing_ca_si_takes_its_types_median(ash):
+    rows = ash.features.assign(SCM_CaO_pct=np.nan, SCM_ID="RHA")
+    gaps = rows["SCM_Ca/Si"].isna()
+    filled = MedianImputer(ash.schema).fit_transform(rows)["SCM_Ca/Si"]
+    assert set(filled[gaps]) == {rows["SCM_Ca/Si"].median()}
+
+
 def test_other_ages_and_additives_are_left_out():
     rows = [control(30, age_days=7), control(40, age_days=28), mix(36, age_days=28)]
     rows += [control(80, age_days=28, other_additive="silica fume"), mix(20)]

@@ -19,6 +19,16 @@ def screened(*mixes):
     return screen(table(*mixes), Screening(), 0).iloc[0]
 
 
+def test_pooling_invents_no_level_above_those_tested():
+    row = screened((7.5, 1.05), (12.5, 1.05))
+    assert list(row[["pooled_limit_pct", "pooled_group"]]) == [12.5, "moderate"]
+
+
+def test_rows_are_named_when_pooling_lowers_the_limit():
+    note = screened((13, 1.02), (17, 0.85))["note"]
+    assert "pooled rule stops at the 15% level: row 0, 1" in note
+
+
 def test_crossing_is_interpolated_and_rounded_down():
     row = screened((10, 1.1), (20, 1.037), (25, 0.937))
     assert list(row[["highest_tested_pct", "limit_pct", "reported_pct", "group"]]) == [

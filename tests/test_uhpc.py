@@ -96,6 +96,11 @@ def test_fibres():
         "straight PE": "not steel",
         "steel and PVA": "hybrid",
         "S/H": "hybrid",
+        "Straight steel with hooked ends": "H",
+        "high-carbon straight steel": "S",
+        "Coconut fibre": "not steel",
+        "PVAfiber": "not steel",
+        "non-steel": "not steel",
     }.items(),
 )
 def test_fibre_spellings(words, kind):

@@ -24,6 +24,7 @@ POPULATION = 300
 MAX_ROWS = 1000
 MAX_LEVELS = 6
 NEARLY_BEST = 1.05
+PROBES = 500
 RESERVED = (*keyword.kwlist, "tanh", "row", "measured", "predicted")
 
 
@@ -58,11 +59,15 @@ class FormulaSearcher:
         ).fit((table / scale).to_numpy(copy=True), y.copy())
         unscaled = {f"X{i}": sympy.Symbol(name) / scale[name] for i, name in enumerate(table, 1)}
         self.front_ = [Formula(1, sympy.Float(y.mean(), DIGITS), float(y.std()))]
+        probes = _probes(table, self.seed)
         for found in sorted(
             search.pareto_front_, key=lambda f: (f["length"], f["mean_squared_error"])
         ):
             if np.isfinite(found["mean_squared_error"]):
-                self._offer(_rounded(sympy.sympify(found["model"], unscaled)), table, y)
+                expression = _rounded(sympy.sympify(found["model"], unscaled))
+                # A formula can fit every row and still be absurd between them.
+                if np.abs(evaluate(expression, probes) - y.mean()).max() <= 2 * np.ptp(y):
+                    self._offer(expression, table, y)
         return self
 
     @property
@@ -141,6 +146,17 @@ def find_formula(
     used = table[sorted(map(str, final.chosen.expression.free_symbols))]
     return front, used.assign(
         measured=data.target, predicted=evaluate(final.chosen.expression, table)
+    )
+
+
+def _probes(table: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Combine each variable's values and extremes at random with those of the others."""
+    random = np.random.default_rng(seed)
+    return pd.DataFrame(
+        {
+            name: np.r_[random.choice(v, PROBES), random.choice([v.min(), v.max()], PROBES)]
+            for name, v in table.items()
+        }
     )
 
 

@@ -73,7 +73,10 @@ def complete(values: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFram
         detail = "taken as {}"
         log.note("filled", "source not stated", stated.isna(), "source", detail, mixes["source"])
     if "series" in mixes:
-        mixes["series"] = mixes["series"].groupby(mixes["source"].fillna("")).ffill()
+        # Only a source that names each series once, on its first row, means a blank as "the same".
+        series, source = mixes["series"], mixes["source"].fillna("")
+        on_every_row = (series == series.shift()).groupby(source).transform("any")
+        mixes["series"] = series.where(on_every_row, series.groupby(source).ffill())
     return mixes
 
 

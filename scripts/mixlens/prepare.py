@@ -46,8 +46,9 @@ def prepare(study: Preparation, split: Splitting) -> Prepared:
     tested = log.kept(read)
     mixes = steps.select(steps.impute(tested, layout, study, log), layout, study, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
-    mixes = merge_repeats(mixes, layout, log)
-    features = steps.fuse(mixes, layout, study)
+    for table in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
+        merge_repeats(log.kept(table), layout, log)
+    features = steps.fuse(log.kept(mixes), layout, study)
     target = features.iloc[:, -1]
     log.note("left out", "no result", target.isna(), str(target.name))
     features = log.kept(features)

@@ -27,8 +27,7 @@ class MedianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             ]
             for feature in self._to_fill()
         }
-        # A feature that no training row states carries nothing, so any constant will do.
-        self.overall_ = rows[list(self.medians_)].median().fillna(0)
+        self.overall_ = rows[list(self.medians_)].median()
         return self
 
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +42,9 @@ class MedianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 keys = list(medians.index.names)
                 values = values.fillna(rows[keys].join(medians, on=keys)["median"])
             rows[feature.label] = values.fillna(self.overall_[feature.label])
-        return rows[self.schema.labels]
+        # A feature that no training row states carries nothing, so any constant will do.
+        unstated = self.overall_.index[self.overall_.isna()]
+        return rows[self.schema.labels].fillna(dict.fromkeys(unstated, 0))
 
     def _to_fill(self) -> list[Feature]:
         numeric = (f for f in (*self.schema.helpers, *self.schema.inputs) if not f.categorical)

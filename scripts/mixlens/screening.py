@@ -39,14 +39,20 @@ def find_limit(levels: ArrayLike, means: ArrayLike, threshold: float) -> Limit:
     return Limit(float(x[last]), round(float(crossing), 9), True)
 
 
-def at_levels(mixes: pd.DataFrame, step: float) -> pd.DataFrame:
+def at_levels(mixes: pd.DataFrame, step: float, rule: Screening) -> pd.DataFrame:
     """Round each mix's `replacement` to a `level`, halves upward. Level 0 is no replacement."""
-    levels = np.floor((mixes["replacement"] / step).round(9) + 0.5) * step
+
+    def rounded(step: float) -> pd.Series:
+        return np.floor((mixes["replacement"] / step).round(9) + 0.5) * step
+
+    # Pooling must not invent a level above all that were tested.
+    highest = rounded(rule.level_step).groupby(mixes["scm_type"]).transform("max")
+    levels = rounded(step).clip(upper=highest)
     return mixes.assign(level=levels)[levels > 0]
 
 
 def level_means(mixes: pd.DataFrame, step: float, rule: Screening) -> pd.DataFrame:
-    levels = at_levels(mixes, step).groupby(["scm_type", "level"], as_index=False)
+    levels = at_levels(mixes, step, rule).groupby(["scm_type", "level"], as_index=False)
     table = levels.agg(
         mean_ratio=("ratio", "mean"), mixes=("ratio", "size"), sources=("source", "nunique")
     )
@@ -70,7 +76,7 @@ def screen(mixes: pd.DataFrame, rule: Screening, seed: int) -> pd.DataFrame:
 
 
 def _screen_type(mixes: pd.DataFrame, rule: Screening, seed: int) -> dict[str, object]:
-    tested, pooled = at_levels(mixes, rule.level_step), at_levels(mixes, rule.pooled_step)
+    tested, pooled = (at_levels(mixes, step, rule) for step in (rule.level_step, rule.pooled_step))
     paper, wide = _limit(tested, rule), _limit(pooled, rule)
     sources = mixes["source"].nunique()
     notes = []
@@ -79,10 +85,12 @@ def _screen_type(mixes: pd.DataFrame, rule: Screening, seed: int) -> dict[str, o
     elif 0 < (deciding := _deciding(pooled, wide)["source"].nunique()) <= FEW_SOURCES:
         who = "one source" if deciding == 1 else "two sources"
         notes.append(f"The level that settles the pooled limit rests on {who} only.")
-    if np.nan_to_num(wide.limit) - np.nan_to_num(paper.limit) >= rule.pooled_step and paper.reached:
-        odd = _deciding(tested, paper)
+    gap = np.nan_to_num(wide.limit) - np.nan_to_num(paper.limit)
+    name, levels, lower = ("paper's", tested, paper) if gap > 0 else ("pooled", pooled, wide)
+    if abs(gap) >= rule.pooled_step and lower.reached:
+        odd = _deciding(levels, lower)
         rows = ", ".join(map(str, odd.index))
-        notes.append(f"The paper's rule stops at the {odd['level'].iloc[0]:g}% level: row {rows}.")
+        notes.append(f"The {name} rule stops at the {odd['level'].iloc[0]:g}% level: row {rows}.")
     return {
         "highest_tested_pct": paper.highest_tested,
         "limit_pct": paper.limit,

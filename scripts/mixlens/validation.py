@@ -9,9 +9,8 @@ from sklearn.base import clone
 
 from mixlens.dataset import Dataset, Split
 from mixlens.estimator import StrengthModel
+from mixlens.folds import MIN_ROWS_PER_FOLD
 from mixlens.recipes import Sensitivity
-
-MIN_ROWS_PER_FOLD = 2
 
 
 class UnsupportedError(Exception):

@@ -53,7 +53,10 @@ def load(study: Preparation, log: Findings) -> Sheet:
         recycled=numbers["rca_volume_ratio_%"],
         has_cube=has_cube,
     )
-    pairs = _pairs(tests.dropna(subset="strength_mpa"))
+    options = _possible_pairs(tests.dropna(subset="strength_mpa"))
+    several = options.groupby("row").size() > 1
+    log.note("left out", "several different controls", several, "control_strength_mpa")
+    pairs = log.kept(options)
     flag_unlike_controls(pairs, study.pairing, log)
     mixes["control_strength_mpa"] = pairs["strength_mpa_0"]
     for prefix, kind in (("scm", mixes["scm_type"].replace(ANALYSED_AS)), ("cement", "OPC")):
@@ -81,13 +84,13 @@ def _scm_amounts(cells: pd.DataFrame, numbers: pd.DataFrame, log: Findings) -> p
     return amounts
 
 
-def _pairs(tests: pd.DataFrame) -> pd.DataFrame:
+def _possible_pairs(tests: pd.DataFrame) -> pd.DataFrame:
     alike = ["source", "recycled", "has_cube"]
     controls = tests[tests["scm"] == 0].drop_duplicates([*alike, "water_binder", "strength_mpa"])
     single = tests[(tests["scm"] > 0) & (tests["other_additive"] == "")]
     options = single.reset_index().merge(controls, on=alike, suffixes=("", "_0"))
     gap = (options["water_binder"] - options["water_binder_0"]).abs().round(3)
-    return options[gap <= SAME_WATER_BINDER].drop_duplicates("row", keep=False).set_index("row")
+    return options[gap <= SAME_WATER_BINDER].set_index("row")
 
 
 def _analysis(analyses: pd.DataFrame, wanted: pd.DataFrame) -> pd.DataFrame:

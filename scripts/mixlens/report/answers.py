@@ -148,6 +148,8 @@ class Answers:
         on_new = "" if new is None else f" and {self._amount(new)} on new sources"
         rmse = self._amount(chosen["cv_rmse"])
         yield f"Formulas found this way have RMSE {rmse} on the paper's folds{on_new}."
+        if new is not None and new >= self._scores("new_source").at[BASELINE, "rmse"]:
+            yield "On new sources, that is no better than guessing the mean."
 
     def _attention(self) -> Iterator[str]:
         rows, audit = self.tables["rows"].set_index("fate")["rows"], self.tables["audit"]
@@ -164,7 +166,8 @@ class Answers:
 
 
 def _limit(scm: pd.Series, prefix: str) -> str:
-    limit = scm[f"{prefix}limit_pct"]
+    limit, reached = scm[[f"{prefix}limit_pct", f"{prefix}limit_reached"]]
     if pd.isna(limit):
-        return "none, as the first level reduces strength"
-    return f"{limit:.1f}%" if scm[f"{prefix}limit_reached"] else f"at least {limit:.1f}%"
+        why = "the first level reduces strength" if reached else "every level rounds to zero"
+        return f"none, as {why}"
+    return f"{limit:.1f}%" if reached else f"at least {limit:.1f}%"

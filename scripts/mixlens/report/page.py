@@ -14,10 +14,10 @@ from PIL import Image
 
 from mixlens import __version__
 from mixlens.catalogue import SECTIONS, Output
-from mixlens.export import to_workbook
 from mixlens.fingerprint import DISTRIBUTIONS
 from mixlens.recipes import get_recipe
 from mixlens.report.answers import Answers, number
+from mixlens.report.workbook import to_workbook
 from mixlens.schema import Schema
 from mixlens.settings import Study
 

@@ -48,8 +48,9 @@ def unweighted_models(untuned: pd.DataFrame) -> pd.DataFrame:
 def sensitivity(metrics: pd.DataFrame, skipped: pd.DataFrame) -> pd.DataFrame:
     """The best weighted model, rerun with its chemistry or surface area treated differently."""
     cv = metrics[metrics["validation"] == "cv"]
-    best = cv[cv["variant"] == "weighted"].nsmallest(1, "rmse")
-    runs = pd.concat([best, cv[~cv["variant"].isin(["main", "weighted"])]])
+    reruns = cv[~cv["variant"].isin(["main", "weighted"])]
+    reference = cv[(cv["variant"] == "weighted") & cv["model"].isin(reruns["model"])]
+    runs = pd.concat([reference, reruns])
     return pd.concat([runs[["variant", "model", *SCORES]], skipped.astype("str")])
 
 

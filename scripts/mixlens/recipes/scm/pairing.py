@@ -9,7 +9,7 @@ from mixlens.settings import Pairing
 
 SAME_WATER_BINDER = 0.005
 CONTROL_MIX = ["cement", "water", "fine_aggregate", "coarse_aggregate", "superplasticizer"]
-CONTROL_MIX += [f"cement_{oxide.lower()}" for oxide in OXIDES]
+CONTROL_MIX += [f"cement_{oxide.lower()}" for oxide in OXIDES] + ["cement_ssa"]
 
 
 def pair_with_controls(mixes: pd.DataFrame, rules: Pairing, log: Findings) -> pd.DataFrame:
@@ -53,22 +53,19 @@ def flag_unlike_controls(pairs: pd.DataFrame, rules: Pairing, log: Findings) -> 
 
 
 def keep_best_burning(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
-    burnt = mixes.dropna(subset="burning_condition").assign(
+    burnt = mixes.assign(
         ratio=mixes["strength_mpa"] / mixes["control_strength_mpa"],
         level=(mixes["replacement_pct"] * 2).round() / 2,
-    )
-    for _, ash in burnt.dropna(subset="burning_condition").groupby(
-        ["source", "scm_type"], dropna=False
-    ):
-        condition = ash["burning_condition"]
+    ).dropna(subset="burning_condition")
+    for _, ash in burnt.groupby(["source", "scm_type"], dropna=False):
+        condition, column = ash["burning_condition"], "burning_condition"
         if condition.nunique() == 1:
             continue
-        shared = ash.pivot_table("ratio", "level", "burning_condition").dropna()
-        if shared.empty:
-            finding = "burning conditions share no level"
-            log.note("flagged", finding, condition.notna(), "burning_condition", "all are kept")
-        else:
-            best = shared.mean().idxmax()
-            finding, detail = "not the best burning condition", f"{best} is kept"
-            log.note("left out", finding, condition != best, "burning_condition", detail)
+        means = ash.pivot_table("ratio", "level", column)
+        rivals = means.loc[means.count(axis=1).idxmax()].dropna().index
+        compared = condition.isin(rivals) & (len(rivals) > 1)
+        best = means[rivals].dropna().mean().idxmax()
+        beaten, detail = compared & (condition != best), f"{best} is kept"
+        log.note("left out", "not the best burning condition", beaten, column, detail)
+        log.note("flagged", "burning conditions share no level", ~compared, column, "it is kept")
     return log.kept(mixes)

@@ -43,6 +43,7 @@ def select(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFra
     # Where a source states ages, a blank one could be any of them.
     stated_elsewhere = age.notna().groupby(mixes["source"].fillna("")).transform("any")
     log.note("left out", "age not stated", age.isna() & stated_elsewhere, "age_days")
+    _leave_out_doubtful_controls(log.kept(mixes), log)
     return keep_best_burning(pair_with_controls(log.kept(mixes), study.pairing, log), log)
 
 
@@ -79,7 +80,8 @@ def vary(mixes: pd.DataFrame, column: str, values: pd.Series) -> pd.DataFrame:
     mixes = _resolve_replacement(mixes, Findings())
     binder = mixes["cement"] + mixes["scm"]
     scm = binder * values / 100
-    return mixes.assign(replacement_pct=values, scm=scm, cement=binder - scm)
+    varied = mixes.assign(replacement_pct=values, scm=scm, cement=binder - scm)
+    return varied.drop(columns="level_is_stated")
 
 
 def _resolve_replacement(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
@@ -93,7 +95,17 @@ def _resolve_replacement(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
     level = (100 * ratio(scm, cement + scm)).mask(scm == 0, 0).fillna(stated)
     log.note("filled", "SCM mass from replacement", from_share, "scm", "set to {:.4g}", scm)
     log.note("left out", "replacement not stated", level.isna(), "replacement_pct")
-    return mixes.assign(scm=scm, replacement_pct=level)
+    return mixes.assign(scm=scm, replacement_pct=level, level_is_stated=stated.notna())
+
+
+def _leave_out_doubtful_controls(mixes: pd.DataFrame, log: Findings) -> None:
+    """Where a series writes 0 for its control, an ash with a blank amount is no second control."""
+    series = [mixes["source"].fillna(""), mixes["series"].fillna("")]
+    no_scm = mixes["replacement_pct"] == 0
+    writes_zero = (no_scm & mixes["level_is_stated"]).groupby(series).transform("any")
+    names_an_ash = mixes["scm_type"].isin(mixes.loc[~no_scm, "scm_type"].dropna())
+    doubtful = no_scm & ~mixes["level_is_stated"] & writes_zero & names_an_ash
+    log.note("left out", "replacement not stated", doubtful, "replacement_pct")
 
 
 def _with_derived_chemistry(features: pd.DataFrame) -> pd.DataFrame:

@@ -18,9 +18,10 @@ class Fiber(StrEnum):
 
 _NONE = re.compile(r"n|0|no|none|plain|control|(no|without|non)[ -]?fib\w*")
 _OTHER_MATERIAL = re.compile(
-    r"\b(pva|pe|pp|pet|pom|pan|hdpe|uhmw-?pe|cf|gf|bf|sma)\b|poly|glass|basalt|aramid|kevlar"
-    r"|carbon(?![ -]steel)|nylon|cellulos|synthetic|plastic|acrylic|jute|sisal|flax|hemp|coir"
-    r"|bamboo|wollastonite|natural"
+    r"\b(pva|pe|pp|pet|pom|pan|pbo|hdpe|uhmw-?pe|cf|gf|bf|sma)(f|fib\w*)?\b|poly|glass|basalt"
+    r"|(?<!high[ -])(?<!low[ -])carbon(?![ -]steel)|aramid|kevlar|nylon|cellulos|synthetic|plastic"
+    r"|acrylic|jute|sisal|flax|hemp|coir|coconut|kenaf|banana|palm|cotton|wool|bamboo|wollastonite"
+    r"|natural|ceramic|mineral|non[ -]?(metal|steel)|(copper|brass|alumini?um) fib"
 )
 _SHAPES = {
     Fiber.STRAIGHT: re.compile(r"^s$|straight|smooth"),
@@ -33,11 +34,13 @@ def classify(text: str) -> Fiber:
     words = name_key(text)
     if _NONE.fullmatch(words):
         return Fiber.NONE
-    parts = re.split(r" ?[+&/] ?| and ", words)
-    shapes = [shape for shape, rule in _SHAPES.items() if any(map(rule.search, parts))]
+    parts = re.split(r" ?[+&/,] ?| and ", words)
+    # A straight fibre with hooked ends is hooked, so a part's last shape in this order counts.
+    named = ([shape for shape, rule in _SHAPES.items() if rule.search(part)] for part in parts)
+    shapes = {found[-1] for found in named if found}
     other_material = _OTHER_MATERIAL.search(words)
     if "hybrid" in words or "+" in words or len(shapes) > 1:
         return Fiber.HYBRID
     if other_material:
-        return Fiber.HYBRID if "steel" in words else Fiber.NOT_STEEL
-    return shapes[0] if shapes else Fiber.UNSTATED
+        return Fiber.HYBRID if re.search(r"(?<!non.)\bsteel", words) else Fiber.NOT_STEEL
+    return shapes.pop() if shapes else Fiber.UNSTATED
