@@ -24,7 +24,9 @@ from mixlens.plan import DOWNLOADS, Plan
 
 try:
     # Not `configfile:`, which would keep the usual studies beside those of --configfile.
-    usual = Path("config.yaml") if Path("config.yaml").exists() else HOME / "config.yaml"
+    usual = Path("config.yaml")
+    for path in workflow.overwrite_configfiles:
+        read_config(Path(path))  # Snakemake has read it, but less strictly.
     given = config if "studies" in config else merge(read_config(usual), config)
     origin = ", ".join(map(str, workflow.overwrite_configfiles)) or usual
     PLANS = {name: Plan(name, study) for name, study in load_studies(given, origin).items()}

@@ -82,3 +82,9 @@ def test_docs_list_every_setting_column_and_output():
     assert missing("configuration.md", settings) == []
     assert missing("your-data.md", columns) == []
     assert missing("methods.md", files) == []
+
+
+def test_a_repeated_key_is_refused(tmp_path):
+    (tmp_path / "config.yaml").write_text("studies:\n  a:\n    seed: 1\n    seed: 2\n")
+    with pytest.raises(InputError, match="line 4 repeats 'seed'"):
+        read_config(tmp_path / "config.yaml")

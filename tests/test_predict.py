@@ -64,6 +64,23 @@ def test_a_trial_that_cannot_be_used_is_not_dropped_in_silence(predictor):
         predictor.predict(ONE, ONE.assign(fiber_type="PVA"))
 
 
+def test_trial_results_of_another_test_are_refused(predictor):
+    with pytest.raises(InputError, match=r"row 2 cannot serve .*far from all the data"):
+        predictor.predict(ONE, ONE.assign(strength_mpa="150"))
+
+
+def test_predictions_keep_a_tables_index(predictor):
+    assert list(predictor.predict(MIXES.iloc[[7, 3]]).index) == [7, 3]
+
+
+def test_a_likely_slip_is_not_in_domain(predictor, trained):
+    fraction = predictor.predict(ONE.assign(fiber_volume_pct="0.02")).iloc[0]
+    assert not fraction["in_domain"]
+    assert "a fraction for a percentage" in fraction["why"]
+    edited = Predictor.load("ash", trained / "results").predict(ASH_MIX.assign(replacement_pct=25))
+    assert "25% is stated, and the masses give 10" in edited["why"].item()
+
+
 def test_totals_and_footnotes_get_no_prediction(predictor):
     footnote = pd.DataFrame({"source": ["* cured in steam"]})
     result = predictor.predict(pd.concat([ONE, ONE.assign(source="Total"), footnote]))

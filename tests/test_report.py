@@ -13,7 +13,7 @@ from mixlens import models
 from mixlens.estimator import StrengthModel
 from mixlens.predict import Predictor
 from mixlens.report.answers import Answers
-from support import QUICK, dataset, project
+from support import QUICK, dataset, project, small_tables
 
 FEATURES = ["w/b [%]", "$5 mix$", "=A1", "<b>", "水泥"]
 TARGET = "slump <i>{x}"
@@ -131,3 +131,11 @@ def test_a_custom_study_predicts_from_its_own_columns(made, settings):
 def test_snakemakes_own_report(made):
     subprocess.run(made.command("--report", "flow.html"), cwd=made.folder, check=True)
     assert "shap_beeswarm" in (made.folder / "flow.html").read_text(encoding="utf-8")
+
+
+def test_the_recommended_model_alone_is_told_from_its_refitted_self(tmp_path):
+    made = project(tmp_path, {"a": small_tables(tmp_path)["uhpc"] | {"models": ["recommended"]}})
+    made.run("results/a/figures/new_lab.png")
+    table = made.table("a", "new_lab")
+    assert set(table["model"]) == {"recommended", "recommended_refitted", "trial_mean"}
+    assert table.query("model == 'recommended'")["coverage"].notna().all()

@@ -29,19 +29,25 @@ def audit(
         elif read[name].nunique(dropna=False) == 1:
             log.flag_column("constant column", name, f"always {read[name].iloc[0]}")
     _check_repeats(tested, layout, log)
-    for column in layout.columns:
-        if column.plausible:
-            _check_range(tested[column.name], column.plausible, column.unit, log)
+    check_mixes(tested, layout, study, limits, log)
     for feature in schema.inputs:
         if feature.plausible:
             _check_range(features[feature.label], feature.plausible, "", log)
-    if not layout.engineered:
-        study_recipe(study).rules.audit(tested, limits, log)
     target = features[schema.target.label]
     _check_equal_inputs(features[schema.all_labels], target, limits, log)
     for rule, mask in outliers(target, limits).items():
         log.note("flagged", f"outlier by {rule}", mask, str(target.name), "{:.4g}", target)
     return log.table(read)
+
+
+def check_mixes(
+    mixes: pd.DataFrame, layout: Layout, study: Preparation, limits: Auditing, log: Findings
+) -> None:
+    for column in layout.columns:
+        if column.plausible:
+            _check_range(mixes[column.name], column.plausible, column.unit, log)
+    if not layout.engineered:
+        study_recipe(study).rules.audit(mixes, limits, log)
 
 
 def outliers(values: pd.Series, limits: Auditing) -> dict[str, pd.Series]:

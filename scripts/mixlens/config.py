@@ -20,9 +20,25 @@ RESERVED = ("row", "source")
 IMPORTERS = sorted(path.stem for path in Path(__file__).with_name("importers").glob("[!_]*.py"))
 
 
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which YAML would keep the last in silence."""
+
+    def compose_mapping_node(self, anchor: Any) -> Any:
+        node = super().compose_mapping_node(anchor)
+        names = [key.value for key, _ in node.value]
+        for position, (key, _) in enumerate(node.value):
+            if key.value in names[:position]:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1} repeats '{key.value}'.")
+        return node
+
+
 def read_config(path: Path) -> dict[str, Any]:
     try:
-        config = yaml.safe_load(path.read_text(encoding="utf-8-sig"))
+        config = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
+    except FileNotFoundError:
+        raise InputError(path, "there is none here. `mixlens init FOLDER` writes one.") from None
+    except yaml.MarkedYAMLError as error:
+        raise InputError(path, f"{error}\nPut quotes around text that holds signs.") from None
     except (OSError, UnicodeError, yaml.YAMLError) as error:
         raise InputError(path, str(error)) from None
     if not isinstance(config, dict):
@@ -136,6 +152,8 @@ def _check_own_columns(study: Study) -> Iterator[str]:
         reads = set(Expression(text).columns)
         if not reads or reads & set(list(study.derived)[position:]):
             yield f"the derived column '{name}' must read the sheet's columns or earlier ones."
+        for column in sorted(reads & set(study.categorical)):
+            yield f"the derived column '{name}' cannot compute with the category '{column}'."
         if reads & answers:
             answers.add(name)
     inputs = {*study.features, *study.extra_inputs, *(study.derived.keys() - {study.target})}

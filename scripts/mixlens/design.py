@@ -75,13 +75,16 @@ def cheapest(
 
 def why_nothing_qualifies(swept: pd.DataFrame, required: float) -> str:
     inside = swept.loc[swept["in_domain"], "lower_mpa" if "lower_mpa" in swept else "lower"]
-    if inside.empty:
-        why = swept["why"].iloc[len(swept) // 2]
-        return f"Nothing qualifies: the mix is outside the data at every step ({why})."
-    return (
-        f"Nothing qualifies: inside the data, the highest lower bound is {inside.max():.3g}, "
-        f"short of {required:g}."
-    )
+    outside = swept.loc[~swept["in_domain"], "why"]
+    text = "Nothing qualifies."
+    if len(inside):
+        text += (
+            f" Inside the data, the highest lower bound is {inside.max():.3g}, not {required:g}."
+        )
+    if len(outside):
+        why = outside.iloc[len(outside) // 2]
+        text += f" Of {len(swept)} steps, {len(outside)} are outside the data ({why})."
+    return text
 
 
 def _steps(predictor: Predictor, new: NewMixes, column: str) -> np.ndarray:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mixlens.errors import InputError
 from mixlens.settings import Download
-from mixlens.sheet.grid import MAX_BYTES
+from mixlens.sheet.files import MAX_BYTES
 
 TIMEOUT_SECONDS = 30
 

@@ -62,7 +62,13 @@ def columns_behind(study: Preparation, label: str) -> list[str]:
 def _own_column(study: Preparation, name: str) -> Column:
     computed = any(name in Expression(text).columns for text in study.derived.values())
     kind: Kind = "text" if name in study.categorical else "auto"
-    return Column(name, kind, required=True, numeric=computed or name == study.target)
+    return Column(
+        name,
+        kind,
+        study.units.get(name, ""),
+        required=True,
+        numeric=computed or name == study.target,
+    )
 
 
 def _extras(study: Preparation, layout: Layout) -> list[Column]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from mixlens.findings import Findings
 from mixlens.layout import Layout, study_recipe
+from mixlens.recipes.common import fill_blocks
 from mixlens.schema import NOT_STATED
 from mixlens.settings import Preparation
 from mixlens.sheet.headers import check_absent, match_headers
@@ -14,8 +15,10 @@ from mixlens.sheet.locate import Sheet
 from mixlens.sheet.table import Table, read_columns
 
 SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|median|min(imum)?|max(imum)?|std|sd)[.:]?", re.IGNORECASE
+    r"((grand )?totals?|sum|mean|average|median)( values?| \(.*| of .*)?[.:]?", re.IGNORECASE
 )
+BESIDE_A_SUMMARY = re.compile(r"(min(imum)?|max(imum)?|sd|std?\.?( ?dev)?)[.:]?", re.IGNORECASE)
+"""On their own, these may be the names of mixes."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +51,34 @@ def read_mixes(sheet: Sheet, study: Preparation, forms: list[Layout]) -> Mixes:
     )
     check_absent(match, layout.columns, named)
     table = read_columns(sheet, match, layout.columns, study)
-    names = sheet.cells[[0, *match.positions.get("source", [])]]
-    summaries = names.map(lambda cell: bool(SUMMARY.fullmatch(str(cell)))).any(axis=1)
+    answers = [i for name in layout.measured for i in match.positions.get(name, [])]
+    table.problems += [
+        f"{match.name(position)} is the target, so it cannot be the input '{column.name}' too."
+        for column in layout.inputs
+        for position in match.positions.get(column.name, [])
+        if position in answers
+    ]
+    summaries = _summaries(sheet.cells)
     table.values = table.values[~summaries].reindex(summaries.index)
     table.bad_cells = [cell for cell in table.bad_cells if not summaries[cell[0]]]
     return Mixes(table, layout, [sheet.headers[position] for position in match.unused], summaries)
+
+
+def _summaries(cells: pd.DataFrame) -> pd.Series:
+    starts = [next((str(cell) for cell in row if cell != ""), "") for row in cells.to_numpy()]
+    certain, possible = (
+        pd.Series([bool(pattern.fullmatch(start)) for start in starts], cells.index)
+        for pattern in (SUMMARY, BESIDE_A_SUMMARY)
+    )
+    named = certain | possible
+    return named & certain.groupby((~named).cumsum()).transform("any")
 
 
 def complete(values: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFrame:
     """Add the columns that the sheet lacks, and carry each block's source down its rows."""
     blanks = {
         column.name: pd.Series(
-            0 if column.blank_is_zero else None,
+            0 if column.blank_is_zero and not column.is_text else None,
             index=values.index,
             dtype="str" if column.is_text else float,
         )
@@ -73,10 +92,7 @@ def complete(values: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFram
         detail = "taken as {}"
         log.note("filled", "source not stated", stated.isna(), "source", detail, mixes["source"])
     if "series" in mixes:
-        # Only a source that names each series once, on its first row, means a blank as "the same".
-        series, source = mixes["series"], mixes["source"].fillna("")
-        on_every_row = (series == series.shift()).groupby(source).transform("any")
-        mixes["series"] = series.where(on_every_row, series.groupby(source).ffill())
+        mixes["series"] = fill_blocks(mixes["series"], mixes["source"])
     return mixes
 
 

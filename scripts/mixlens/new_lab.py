@@ -71,6 +71,7 @@ def _baselines(model: StrengthModel, data: Dataset, settings: NewLab) -> Iterato
     draws = draw_trials(
         rows[data.schema.all_labels], rows["source"], max(counts), settings.draws, model.seed
     )
+    refit = f"{model.name}_refitted" if model.name == RECOMMENDED else model.name
     for fold in np.unique(folds):
         own = [draw for draw in draws if folds[draw.scored[0]] == fold]
         train = rows[folds != fold]
@@ -85,7 +86,7 @@ def _baselines(model: StrengthModel, data: Dataset, settings: NewLab) -> Iterato
                 run = {"position": scored, "trial_mixes": count, "draw": number}
                 for name, label, predicted in (
                     (
-                        model.name,
+                        refit,
                         f"{model.model.label}, refitted",
                         refitted.predict(rows.iloc[scored]),
                     ),

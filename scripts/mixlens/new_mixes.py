@@ -7,11 +7,12 @@ from typing import TypeAlias
 import pandas as pd
 
 from mixlens import mixes as steps
-from mixlens.errors import InputError
+from mixlens.audit import check_mixes
+from mixlens.errors import InputError, nearest
 from mixlens.findings import Findings
 from mixlens.layout import Layout, layouts, study_recipe
 from mixlens.saved import SavedModel
-from mixlens.settings import Preparation, Reading
+from mixlens.settings import Auditing, Preparation, Reading
 from mixlens.sheet.headers import LETTER, find_text
 from mixlens.sheet.locate import Sheet, load_sheet
 from mixlens.sheet.units import name_key
@@ -19,6 +20,8 @@ from mixlens.sheet.units import name_key
 MAX_TRIALS = 200
 EXPECTED_IN_TRIALS = ("control mix", "other age")
 
+SIGNS_OF_A_MISREAD = ("likely unit slip", "replacement disagrees with the masses")
+LENIENT = Auditing(replacement_gap=2)
 Source: TypeAlias = str | Path | pd.DataFrame
 
 
@@ -45,11 +48,17 @@ class MixReader:
             if not any(map(LETTER.fullmatch, headers or ()))  # Letters belong to one file.
         }
         changes = {"categorical": text, "columns": by_text | reading.columns, "source": None}
-        self.study = trained.model_copy(update=this_file | changes)
+        units = saved.manifest.features.sheet_units | trained.units
+        self.study = trained.model_copy(update=this_file | changes | {"units": units})
+        known = [column.name for form in layouts(self.study) for column in form.columns]
+        for name in reading.columns.keys() - known:
+            raise InputError("columns", f"unknown column '{name}'.{nearest(name, known)}")
 
     def read(self, source: Source, tested: bool = False) -> NewMixes:
         forms = {self._as_asked(form, tested): form for form in layouts(self.study)}
         if isinstance(source, pd.DataFrame):
+            if source.empty:
+                raise InputError("the table", "it has no rows.")
             sheet = Sheet.of(Path("the table"), source.set_axis(range(2, len(source) + 2)))
         else:
             sheet = load_sheet(
@@ -75,6 +84,14 @@ class MixReader:
                 raise InputError(new.sheet.path, *problems)
         return features
 
+    def doubts(self, new: NewMixes) -> pd.Series:
+        """Return, for each mix that may not be what its author meant, the reason."""
+        log = Findings()
+        check_mixes(new.mixes, new.layout, self.study, LENIENT, log)
+        found = log.table(new.mixes)
+        found = found[found["finding"].isin(SIGNS_OF_A_MISREAD)]
+        return (found["column"] + ": " + found["detail"]).groupby(found["row"]).first()
+
     def trials(self, source: Source) -> pd.DataFrame:
         """Return the features and results of tested mixes. None may be dropped unnoticed."""
         new, log = self.read(source, tested=True), Findings()
@@ -85,8 +102,11 @@ class MixReader:
         features = self._as_spelt_in_training(steps.fuse(mixes, new.layout, self.study))
         target = features[self._saved.manifest.features.target.label]
         log.note("left out", "no result", target.isna(), "")
-        if self._saved.regressor.scale_.logarithmic:
-            log.note("left out", "result is not positive, unlike all the data", target <= 0, "")
+        low, high = self._saved.features[target.name].agg(["min", "max"])
+        floor = low / 3 if low > 0 else low - (high - low)
+        absurd = ~target.between(floor, high + (high - low))
+        detail = f"{{:.3g}} against {low:.3g} to {high:.3g}. Check the test and its unit"
+        log.note("left out", "result far from all the data", absurd, "", detail, target)
         problems = [
             f"row {row} cannot serve as a trial mix ({reason})."
             for row, reason in log.left_out.items()

@@ -65,8 +65,12 @@ class Predictor:
         """Return the given columns, then the prediction, its interval and its standing."""
         new = self.reader.read(mixes)
         results = self.estimate(new, trials)
+        for row, doubt in self.reader.doubts(new).items():
+            why = "; ".join(filter(None, [doubt, results.at[row, "why"]]))
+            results.loc[row, ["in_domain", "why"]] = False, why
         given = new.sheet.named().rename(columns=lambda h: f"{h} (given)" if h in results else h)
-        return pd.concat([given, results], axis=1)
+        table = pd.concat([given, results], axis=1)
+        return table.set_axis(mixes.index) if isinstance(mixes, pd.DataFrame) else table
 
     def estimate(self, new: NewMixes, trials: Source | None = None) -> pd.DataFrame:
         log = Findings()

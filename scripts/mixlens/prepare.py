@@ -53,6 +53,7 @@ def prepare(study: Preparation, split: Splitting) -> Prepared:
     log.note("left out", "no result", target.isna(), str(target.name))
     features = log.kept(features)
     schema = _schema(features, values.loc[features.index], layout, study)
+    schema = replace(schema, sheet_units=found.table.own_units)
     features = features.drop(columns=[feature.label for feature in schema.absent])
     problems += _why_unusable(features, schema, log) or why_no_folds(
         features, groups[features.index], schema, split

@@ -1,6 +1,6 @@
 """What the columns of a sheet and the inputs of a model are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 NOT_STATED = "not stated"
@@ -9,12 +9,17 @@ NOT_STATED = "not stated"
 Kind = Literal["label", "text", "auto", "number", "mass", "percent", "strength"]
 
 
+def with_unit(text: str, unit: str) -> str:
+    return text if not unit or f"({unit})" in text else f"{text} ({unit})"
+
+
 @dataclass(frozen=True)
 class Column:
     """A column of a user's sheet.
 
     A `label` identifies a row and is no input. An `auto` column is one that the study names: it
-    holds numbers if most of its cells do, or if `numeric` says that it must.
+    holds numbers if most of its cells do, or if `numeric` says that it must. An unused
+    header that matches the pattern `telltale` may be this column, so the user is asked.
     """
 
     name: str
@@ -26,6 +31,7 @@ class Column:
     blank_is_zero: bool = False
     numeric: bool = False
     unit_column: str | None = None
+    telltale: str = ""
     plausible: tuple[float, float] | None = None
 
     @property
@@ -57,7 +63,7 @@ class Feature:
 
     @property
     def axis_label(self) -> str:
-        return f"{self.label} ({self.unit})" if self.unit else self.label
+        return with_unit(self.label, self.unit)
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,8 @@ class Schema:
     absent: tuple[Feature, ...] = ()
     type_label: str | None = None
     engineered: bool = False
+    sheet_units: dict[str, str] = field(default_factory=dict)
+    """The units in which the sheet gave the study's own columns."""
 
     def __getitem__(self, label: str) -> Feature:
         features = (*self.inputs, *self.extras, *self.helpers, *self.absent, self.target)

@@ -12,7 +12,7 @@ import streamlit as st
 from mixlens.design import columns_in_use, trained_layout
 from mixlens.errors import InputError
 from mixlens.predict import Predictor
-from mixlens.schema import Column
+from mixlens.schema import Column, with_unit
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xls"]
 
@@ -24,7 +24,7 @@ def literal(text: object) -> str:
 
 def caption(column: Column) -> str:
     name = (column.about or column.name).partition(",")[0]
-    return f"{name[0].upper()}{name[1:]}" + (f" ({column.unit})" if column.unit else "")
+    return with_unit(name[0].upper() + name[1:], column.unit)
 
 
 def mix_form(predictor: Predictor, study: str) -> pd.DataFrame:

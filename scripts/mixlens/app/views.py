@@ -11,13 +11,10 @@ from mixlens.app.forms import caption, literal, uploaded
 from mixlens.design import cheapest, columns_in_use, sweep, usual_lever, why_nothing_qualifies
 from mixlens.export import to_csv
 from mixlens.predict import Predictor
+from mixlens.schema import with_unit
 
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999999"
 MOST_REASONS = 10
-
-
-def _titled(text: str, unit: str) -> str:
-    return f"{text} ({unit})" if unit else text
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ class Views:
             alt.Chart(table)
             .mark_bar()
             .encode(
-                x=alt.X("shap:Q", title=_titled("Change in the prediction", schema.target.unit)),
+                x=alt.X("shap:Q", title=with_unit("Change in the prediction", schema.target.unit)),
                 y=alt.Y("input:N", sort=None, title=None, axis=alt.Axis(labelLimit=300)),
                 color=alt.condition("datum.shap > 0", alt.value(RED), alt.value(BLUE)),
             )
@@ -88,7 +85,7 @@ class Views:
         first, second, third = st.columns(3)
         names = sorted(options, key=lambda name: name != usual)
         column = first.selectbox("Quantity to vary", names, format_func=options.__getitem__)
-        label = literal(_titled("Required strength" if lever else "Required value", self._unit))
+        label = literal(with_unit("Required strength" if lever else "Required value", self._unit))
         required = second.number_input(label, value=None, format="%g", key=f"{self.study}/required")
         most_first = lever is not None and lever.prefer == "most"
         prefer = third.radio("Find the", ["least", "most"], int(most_first), horizontal=True)
@@ -123,7 +120,7 @@ class Views:
         table = table.assign(x=swept[column], inside=swept["in_domain"])
         base = alt.Chart(table).encode(x=alt.X("x:Q", title=title, scale=alt.Scale(zero=False)))
         y = alt.Y(
-            "prediction:Q", title=_titled("Prediction", self._unit), scale=alt.Scale(zero=False)
+            "prediction:Q", title=with_unit("Prediction", self._unit), scale=alt.Scale(zero=False)
         )
         layers = [
             base.mark_area(opacity=0.2, color=BLUE).encode(y="lower:Q", y2="upper:Q"),

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from mixlens.catalogue import output
 from mixlens.figures import style
-from mixlens.figures.style import BLUE, GREY, LIGHT, MOST_FEATURES, RED, panels, short, with_unit
-from mixlens.schema import Schema
+from mixlens.figures.style import BLUE, GREY, LIGHT, MOST_FEATURES, RED, panels, short
+from mixlens.schema import Schema, with_unit
 
 SWARM_BINS = 70
 WATERFALL_STEPS = 8
@@ -24,7 +24,7 @@ def shap_importance(importance: pd.DataFrame, schema: Schema) -> Figure:
     bars = axes.barh(range(len(top)), top["mean_abs_shap"], color=BLUE)
     axes.bar_label(bars, top["share_pct"].map("{:.1f}%".format), padding=2)
     axes.set_yticks(range(len(top)), map(short, top["feature"]))
-    axes.set(xlabel=with_unit("Mean |SHAP value|", schema.target), ylim=(len(top) - 0.4, -0.6))
+    axes.set(xlabel=with_unit("Mean |SHAP value|", schema.target.unit), ylim=(len(top) - 0.4, -0.6))
     axes.margins(x=0.18)
     return figure
 
@@ -48,7 +48,7 @@ def shap_beeswarm(shap: pd.DataFrame, importance: pd.DataFrame, schema: Schema) 
         )
     axes.axvline(0, color=GREY, linewidth=0.6, zorder=0)
     axes.set_yticks(range(len(names)), map(short, names))
-    axes.set(xlabel=with_unit("SHAP value", schema.target), ylim=(len(names) - 0.4, -0.6))
+    axes.set(xlabel=with_unit("SHAP value", schema.target.unit), ylim=(len(names) - 0.4, -0.6))
     bar = figure.colorbar(dots, ax=axes, label="Value of the input", aspect=35)
     bar.set_ticks([0, 1], labels=["Low", "High"])
     return figure

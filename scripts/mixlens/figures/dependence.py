@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from mixlens.catalogue import NothingToShowError, output
 from mixlens.figures import style
-from mixlens.figures.style import BLUE, GREEN, GREY, LIGHT, RED, panels, with_unit
-from mixlens.schema import Schema
+from mixlens.figures.style import BLUE, GREEN, GREY, LIGHT, RED, panels
+from mixlens.schema import Schema, with_unit
 
 DEPENDENCE_PLOTS = 8
 INTERACTION_PLOTS = 6
@@ -39,7 +39,7 @@ def pdp_shap(
                 )
             found.append(f"{kind} {' and '.join(map(style.number, marks['value']))}")
         panel.set_title("; ".join(found).capitalize(), size="small")
-        panel.set_ylabel(with_unit("Effect on the prediction", schema.target))
+        panel.set_ylabel(with_unit("Effect on the prediction", schema.target.unit))
     style.shared_legend(figure, axes)
     return figure
 
@@ -58,7 +58,7 @@ def shap_dependence(
         others = pairs[(pairs == name).any(axis=1)].to_numpy().ravel()
         partner = next((o for o in others if o != name and not schema[o].categorical), name)
         _coloured(panel, shap, name, partner, _of(shap, name)["shap"], schema)
-        panel.set_ylabel(with_unit("SHAP value", schema.target))
+        panel.set_ylabel(with_unit("SHAP value", schema.target.unit))
     return figure
 
 
@@ -77,7 +77,7 @@ def shap_interaction_pairs(
     for panel, pair in zip(axes, zip(top["feature"], top["partner"], strict=True), strict=True):
         name, partner = sorted(pair, key=lambda label: not schema[label].categorical)
         _coloured(panel, shap, name, partner, values[pair], schema)
-        panel.set_ylabel(with_unit("Interaction value", schema.target))
+        panel.set_ylabel(with_unit("Interaction value", schema.target.unit))
     return figure
 
 

@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from mixlens.catalogue import output
-from mixlens.figures.style import GREY, panels, series, shared_legend, with_unit
-from mixlens.schema import Schema
+from mixlens.figures.style import GREY, panels, series, shared_legend
+from mixlens.schema import Schema, with_unit
 
 
 @output("Formula")
@@ -20,7 +20,8 @@ def formula_front(formula: pd.DataFrame, schema: Schema) -> Figure:
     chosen = formula.loc[formula["chosen"], "size"].item()
     axes.axvline(chosen, color=GREY, linestyle="--", linewidth=0.8, label="Chosen")
     axes.set(
-        xlabel="Size (numbers, variables and operations)", ylabel=with_unit("RMSE", schema.target)
+        xlabel="Size (numbers, variables and operations)",
+        ylabel=with_unit("RMSE", schema.target.unit),
     )
     axes.set_ylim(0, min(1.05 * axes.get_ylim()[1], 2.5 * formula["training_rmse"].max()))
     axes.locator_params("x", integer=True)

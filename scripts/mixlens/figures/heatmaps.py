@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from mixlens.catalogue import NothingToShowError, output
-from mixlens.figures.style import DOUBLE_COLUMN, MOST_FEATURES, SEQUENTIAL, panels, short, with_unit
-from mixlens.schema import Schema
+from mixlens.figures.style import DOUBLE_COLUMN, MOST_FEATURES, SEQUENTIAL, panels, short
+from mixlens.schema import Schema, with_unit
 from mixlens.settings import Auditing
 
 MOST_INTERACTING = 12
@@ -38,7 +38,7 @@ def shap_interactions(interaction_pairs: pd.DataFrame, schema: Schema) -> Figure
     top = matrix.sum().nlargest(MOST_INTERACTING).index
     figure, _ = _triangle(
         matrix.loc[top, top],
-        with_unit("Mean |interaction value|", schema.target),
+        with_unit("Mean |interaction value|", schema.target.unit),
         f"Interaction values come from {interaction_pairs['label'].iloc[0]}, a tree model.",
         cmap=SEQUENTIAL,
         fmt=".3f",

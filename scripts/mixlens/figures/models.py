@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 
 from mixlens.catalogue import NothingToShowError, output
 from mixlens.figures import style
-from mixlens.figures.style import BLUE, GREY, ORANGE, panels, shared_legend, with_unit
+from mixlens.figures.style import BLUE, GREY, ORANGE, panels, shared_legend
 from mixlens.models import BASELINE, RECOMMENDED
-from mixlens.schema import Schema
+from mixlens.schema import Schema, with_unit
 from mixlens.scores import SCORES, score, score_folds, summarise
 
 SCORE_NAMES = {"r2": "R²", "rmse": "RMSE", "mae": "MAE"}
@@ -101,7 +101,7 @@ def predicted_vs_measured(untuned: pd.DataFrame, schema: Schema) -> Figure:
             f"{part['label'].iloc[0]}: R² {pooled['r2']:.2f}, RMSE {pooled['rmse']:.3g}"
         )
         panel.set_xlabel(f"Measured: {style.title(schema.target)}")
-        panel.set_ylabel(with_unit("Predicted", schema.target))
+        panel.set_ylabel(with_unit("Predicted", schema.target.unit))
     shared_legend(figure, axes)
     return figure
 
@@ -137,7 +137,7 @@ def _paper_scores(predictions: pd.DataFrame) -> pd.DataFrame:
 
 def _score_axis(axes: Axes, name: str, labels: list[str], schema: Schema) -> None:
     axes.set_xlabel(
-        SCORE_NAMES[name] if name == "r2" else with_unit(SCORE_NAMES[name], schema.target)
+        SCORE_NAMES[name] if name == "r2" else with_unit(SCORE_NAMES[name], schema.target.unit)
     )
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)

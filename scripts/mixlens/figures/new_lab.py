@@ -4,9 +4,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from mixlens.catalogue import NothingToShowError, output
-from mixlens.figures.style import BLUE, GREY, panels, series, shared_legend, with_unit
+from mixlens.figures.style import BLUE, GREY, panels, series, shared_legend
 from mixlens.models import RECOMMENDED
-from mixlens.schema import Schema
+from mixlens.schema import Schema, with_unit
 
 
 @output("New lab")
@@ -31,13 +31,14 @@ def new_lab(new_lab: pd.DataFrame, schema: Schema) -> Figure:
     coverage.plot(x, 100 * own["coverage"], "o-", color=BLUE)
     coverage.axhline(100 * level, color=GREY, linestyle="--", linewidth=0.8)
     width.plot(x, own["width"], "o-", color=BLUE)
-    error.set(ylabel=with_unit("RMSE", schema.target), ylim=(0, None))
+    error.set(ylabel=with_unit("RMSE", schema.target.unit), ylim=(0, None))
     coverage.set(
         ylabel=f"Coverage of the {level:.0%} interval (%)",
         ylim=(min(50, 100 * own["coverage_low"].min()), 100),
     )
     width.set(
-        ylabel=with_unit("Width of the interval", schema.target), ylim=(0, 1.1 * own["width"].max())
+        ylabel=with_unit("Width of the interval", schema.target.unit),
+        ylim=(0, 1.1 * own["width"].max()),
     )
     for panel in axes:
         panel.set(xlabel="Trial mixes", xticks=x)

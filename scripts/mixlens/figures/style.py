@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
-from mixlens.schema import Feature
+from mixlens.schema import Feature, with_unit
 from mixlens.settings import Style
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
@@ -73,11 +73,7 @@ def title(feature: Feature, width: int = 38) -> str:
     name = feature.about or feature.label
     if name != feature.label and len(feature.label) < 8 and "_" not in feature.label:
         name += f", {feature.label}"
-    return textwrap.fill(with_unit(name, feature), width, max_lines=3)
-
-
-def with_unit(text: str, feature: Feature) -> str:
-    return f"{text} ({feature.unit})" if feature.unit else text
+    return textwrap.fill(with_unit(name, feature.unit), width, max_lines=3)
 
 
 def series(number: int) -> dict[str, Any]:

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 NAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/rules.py"))
 SOURCE = Column(
-    "source", "label", about="The paper or lab", aliases=("reference", "ref", "paper", "study")
+    "source",
+    "label",
+    "",
+    "Paper or lab",
+    ("reference", "ref", "paper", "study", "lab", "laboratory"),
 )
 MIX = Column("mix", "label", about="The mix's name", aliases=("mix id", "mix name", "mixture"))
 

@@ -14,3 +14,10 @@ def names_something(texts: pd.Series) -> pd.Series:
     """Tell a material or an amount from the ways of writing that there is none."""
     words = texts.fillna("").map(plain).astype("str")
     return ~words.str.fullmatch(r"(?:(?:none|no|false|0[.,]?0* ?%?)(?: \+ )?)*")
+
+
+def fill_blocks(names: pd.Series, sources: pd.Series) -> pd.Series:
+    """Carry a name down its block, in the sources that state it on a block's first row alone."""
+    sources = sources.fillna("")
+    on_every_row = (names == names.groupby(sources).shift()).groupby(sources).transform("any")
+    return names.where(on_every_row, names.groupby(sources).ffill())

@@ -61,6 +61,8 @@ class Answers:
             if len(test):
                 text += f" On the test set its RMSE is {self._amount(test.at[model, 'rmse'])}."
             yield text
+        if useless := _no_better_than_the_mean(cv):
+            yield f"No better than guessing the mean on these folds: {useless}."
         if len(gain := self.tables.get("tuning_gain", pd.DataFrame())):
             helped = (gain["rmse_gain_pct"] > 0).sum()
             yield f"Tuning lowered the test RMSE for {helped} of {len(gain)} models."
@@ -79,8 +81,8 @@ class Answers:
                 f"{number(own['rmse_high'])}) and R² {own['r2']:.2f}."
             )
         yield f"Guessing the mean gives {self._amount(guess)}."
-        if len(useless := new.drop(BASELINE).query("rmse >= @guess")["label"]):
-            yield f"No better than guessing the mean on new sources: {', '.join(useless)}."
+        if useless := _no_better_than_the_mean(new):
+            yield f"No better than guessing the mean on new sources: {useless}."
         held = self.tables["coverage"].iloc[0]
         yield (
             f"The recommended model's {held['level']:.0%} interval is "
@@ -91,7 +93,7 @@ class Answers:
     def _trials(self) -> Iterator[str]:
         table = self.tables["new_lab"]
         if table.empty:
-            yield "No source has enough distinct mixes to measure this."
+            yield "This is unknown: it takes sources with enough distinct mixes to hold out."
             return
         count = min(
             table["trial_mixes"][table["trial_mixes"] > 0], key=lambda n: abs(n - USUAL_TRIALS)
@@ -163,6 +165,11 @@ class Answers:
             more = f" and {len(where) - EXAMPLE_ROWS} more" if len(where) > EXAMPLE_ROWS else ""
             rows_at = "rows" if len(where) > 1 else "row"
             yield f"Flagged and kept, {finding} ({columns}): {rows_at} {shown}{more}."
+
+
+def _no_better_than_the_mean(scores: pd.DataFrame) -> str:
+    models, guess = scores.drop(BASELINE), scores.at[BASELINE, "rmse"]
+    return ", ".join(models.loc[models["rmse"] >= guess * (1 - 1e-6), "label"])
 
 
 def _limit(scm: pd.Series, prefix: str) -> str:

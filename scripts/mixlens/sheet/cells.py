@@ -20,6 +20,8 @@ _NUMBER = re.compile(rf"({_DIGITS}) ?([^\d\s.,'].*)?")
 _RANGE = re.compile(rf"({_DIGITS}) ?(?:-|~|to) ?(\d.*)")
 _BOUND = re.compile(r"(<=?|>=?|≤|≥) ?(.+)")
 _THOUSANDS = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}' ]\d{{3}})+") for mark in ",."}
+_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×x*·] ?10(?=[\^⁻⁰¹²³⁴-⁹])|^10(?=[\^⁻]))\^?")  # noqa: RUF001
+_FOOTNOTE = re.compile(r"\d[⁰¹²³⁴-⁹]")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -36,7 +38,15 @@ def decimal_marks(cells: Iterable[Cell]) -> frozenset[str]:
 
 
 def as_text(cell: Cell) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else " ".join(cell.split())
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return re.sub("^'(?=[=@+-])", "", " ".join(cell.split()))  # The mark that keeps text inert.
+
+
+def unit_in(cell: Cell) -> str:
+    """Return the unit of a cell such as "40 kg", or nothing."""
+    match = _NUMBER.fullmatch(plain(as_text(cell)))
+    return match[2] if match and match[2] and find_unit(match[2]) else ""
 
 
 @dataclass(frozen=True)
@@ -53,11 +63,16 @@ class CellReader:
 
         `factor` converts from the unit in the header, for cells that state none of their own.
         """
-        word = plain(as_text(cell))
+        text = _POWER_OF_TEN.sub(lambda power: "e" if power.start() else "1e", as_text(cell))
+        word = plain(text)
         if word in NOTHING or word == "none":
             return 0.0 if column.blank_is_zero else math.nan
         if self.is_missing(cell):
             return math.nan
+        if _FOOTNOTE.search(text):
+            raise ValueError(
+                "has a raised digit. Remove the footnote mark, or write the number out"
+            )
         value = cell * factor if isinstance(cell, float) else self._parse(word, column, factor)
         if abs(value) > LARGEST:
             raise ValueError("is too large to be a measurement")

@@ -16,6 +16,9 @@ MISSPELLING_SIMILARITY = 0.85
 LONGEST_UNIT = 20
 _GAP = re.compile(r"[ _,/]+|(?=[(\[%])")
 _BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]*)[)\]]")
+_REMARK = re.compile(r"[(\[] ?([^()\[\]]*?) ?[)\]]")
+_NO_UNIT = re.compile(r"([\W_]\d+[ _]?(d|days?)\W?|\w [a-z])$")
+"""Endings such as "at 28 days" and "type M"."""
 _SPELLINGS = {"fibre": "fiber", "iser": "izer", "%": "pct"}
 
 
@@ -37,7 +40,14 @@ class Match:
         return f"column {column_letter(position)}" + (f" ({header})" if header else "")
 
     def unit(self, position: int) -> tuple[str, Unit] | None:
-        return next(((text, unit) for _, text, unit in _splits(self.headers[position])), None)
+        """Return the unit in a header's brackets, or else the one at the end of its name."""
+        header = plain(self.headers[position])
+        remarks = [re.sub(r"^% (of|by) .*", "%", text) for text in _REMARK.findall(header)]
+        found = [(text, unit) for text in remarks if (unit := find_unit(text))]
+        for name in (header, _REMARK.sub("", header).strip()):
+            if not _NO_UNIT.search(name):
+                found += [(text, unit) for _, text, unit in _splits(name)]
+        return found[0] if found else None
 
 
 def match_headers(
@@ -79,6 +89,12 @@ def check_absent(
             for spelling in sorted(_spellings(column))
             for found in get_close_matches(_key(spelling), spare, 1, MISSPELLING_SIMILARITY)
         ]
+        if column.telltale:
+            close += [
+                key
+                for key, header in spare.items()
+                if re.search(column.telltale, plain(header).replace("_", " "))
+            ]
         if column.required:
             hint = nearest(column.name, spare.values() or match.headers)
             match.problems.append(f"there is no column `{column.name}`.{hint} Name it with {fix}.")
@@ -134,7 +150,9 @@ def fits(column: Column, stated: tuple[str, Unit] | None) -> bool:
 
 
 def _spellings(column: Column) -> set[str]:
-    return {column.name, *column.aliases} | ({_stem(column.name)} if column.unit else set())
+    # Without its unit, "fibre" could as well be a volume or a type as a mass.
+    short = [_stem(column.name)] if column.unit and column.kind != "mass" else []
+    return {column.name, *column.aliases, *short}
 
 
 @cache

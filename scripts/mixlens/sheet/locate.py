@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -10,9 +11,12 @@ from mixlens.errors import InputError, nearest
 from mixlens.schema import Column
 from mixlens.settings import Reading
 from mixlens.sheet.cells import as_text
-from mixlens.sheet.grid import Grid, Row, as_cell, column_letter, open_grids
+from mixlens.sheet.files import open_grids
+from mixlens.sheet.grid import Grid, Row, as_cell, column_letter
 from mixlens.sheet.headers import match_headers
 from mixlens.sheet.units import find_unit, plain
+
+DITTO = {'"', "''", "\u201d", "\u2033", "\u3003", "ditto", "Ditto"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ def load_sheet(path: Path, reading: Reading, known: Sequence[Column] = ()) -> Sh
     """Load the table whose header has the most `known` columns, or else the most words."""
     with open_grids(path, reading.encoding) as grids:
         grid, header_row = _choose(_named_sheet(grids, reading.sheet), reading, known)
-        rows = grid.rows()
+        rows, merged = grid.rows(), grid.merged()
     header_rows = reading.header_rows or [header_row]
     body = {number: row for number, row in enumerate(rows, 1) if row and number > max(header_rows)}
     headers = _headers(rows, header_rows)
@@ -57,9 +61,21 @@ def load_sheet(path: Path, reading: Reading, known: Sequence[Column] = ()) -> Sh
         )
         raise InputError(path, *problems)
     width = max(len(headers), *map(len, body.values()))
-    cells = [row + [""] * (width - len(row)) for row in body.values()]
-    table = pd.DataFrame(cells, index=pd.Index(list(body), name="row"), dtype=object)
+    body = {number: row + [""] * (width - len(row)) for number, row in body.items()}
+    _carry_down(body, merged)
+    table = pd.DataFrame([*body.values()], index=pd.Index(list(body), name="row"), dtype=object)
     return Sheet(path, headers + [""] * (width - len(headers)), table)
+
+
+def _carry_down(body: dict[int, Row], merged: list[tuple[int, int, int]]) -> None:
+    """Give each row what it shares with the one above, by a merged cell or a ditto mark."""
+    for first, last, position in merged:
+        if first in body and position < len(body[first]):
+            for number in body.keys() & range(first, min(last, next(reversed(body))) + 1):
+                body[number][position] = body[first][position]
+    for above, row in pairwise(body.values()):
+        if not DITTO.isdisjoint(row):
+            row[:] = [up if cell in DITTO else cell for up, cell in zip(above, row, strict=True)]
 
 
 def _named_sheet(grids: list[Grid], name: str | None) -> list[Grid]:

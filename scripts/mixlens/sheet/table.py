@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from mixlens.schema import Column
+from mixlens.schema import NOT_STATED, Column
 from mixlens.settings import Reading
-from mixlens.sheet.cells import CellReader, as_text, decimal_marks
+from mixlens.sheet.cells import NOTHING, CellReader, as_text, decimal_marks, unit_in
+from mixlens.sheet.grid import Cell
 from mixlens.sheet.headers import Match, fits
 from mixlens.sheet.locate import Sheet
-from mixlens.sheet.units import find_unit, name_key
+from mixlens.sheet.units import find_unit, name_key, plain
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Table:
     values: pd.DataFrame
     problems: list[str] = field(default_factory=list)
     bad_cells: list[tuple[object, str, str]] = field(default_factory=list)
+    own_units: dict[str, str] = field(default_factory=dict)
 
     def problems_in(self, rows: pd.Index) -> list[str]:
         position = {row: i for i, row in enumerate(rows)}
@@ -57,7 +59,7 @@ def _is_mostly_words(parts: pd.DataFrame, reader: CellReader) -> bool:
     words = sum(
         n
         for text, n in stated.items()
-        if any(map(str.isalpha, text.replace("e", "").replace("E", "")))
+        if any(map(str.isalpha, text.replace("e", "").replace("E", ""))) and not unit_in(text)
     )
     return bool(words > sum(stated.values()) / 2)
 
@@ -68,13 +70,19 @@ def _texts(parts: pd.DataFrame, column: Column, reader: CellReader) -> pd.Series
     texts: dict[tuple[object, ...], str | None] = {}
     rows = list(parts.itertuples(index=False, name=None))
     for cells in dict.fromkeys(rows):
-        # A source of "NR" must not take the name of the source above it.
-        stated = [
-            c for c in cells if c != "" and (column.kind == "label" or not reader.is_missing(c))
-        ]
-        text = " + ".join(map(as_text, stated))
+        text = " + ".join(filter(None, (_text(cell, column, reader) for cell in cells)))
         texts[cells] = first_spelling.setdefault(name_key(text), text) or None
     return pd.Series([texts[cells] for cells in rows], index=parts.index, dtype="str")
+
+
+def _text(cell: Cell, column: Column, reader: CellReader) -> str:
+    text = as_text(cell)
+    if plain(text) in NOTHING:
+        return ""
+    # A source of "NR" must not take the name of the source above it.
+    if column.kind == "label" or not reader.is_missing(cell):
+        return text
+    return NOT_STATED if column.blank_is_zero else ""
 
 
 def _numbers(
@@ -89,8 +97,9 @@ def _numbers(
         )
     elif stated and wanted and stated[1].dimension == wanted.dimension and not column.unit_column:
         factor = stated[1].factor / wanted.factor
-    elif stated and column.kind == "auto":
-        column = replace(column, unit=stated[0])
+    elif column.kind == "auto" and not wanted:
+        unit = stated[0] if stated else next(filter(None, map(unit_in, cells.unique())), "")
+        column, table.own_units[column.name] = replace(column, unit=unit), unit
     numbers, errors = {}, {}
     for cell in set(cells):
         try:

@@ -95,7 +95,14 @@ RECIPE = Recipe(
         Column("coarse_aggregate", "mass", about="Coarse aggregate", aliases=("gravel",)),
         Column("superplasticizer", "mass", "", "Superplasticizer", ("sp",), blank_is_zero=True),
         Column("other_additive", "text", about="Any further binder, fibre or treatment"),
-        Column("age_days", "number", "days", "Age at testing", ("curing days", "curing age")),
+        Column(
+            "age_days",
+            "number",
+            "days",
+            "Age at testing",
+            ("curing days", "curing age", "test age"),
+            telltale=r"\bage\b",
+        ),
         Column(
             "strength_mpa",
             "strength",

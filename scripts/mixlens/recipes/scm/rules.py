@@ -4,7 +4,7 @@ import pandas as pd
 
 from mixlens.expressions import Expression
 from mixlens.findings import Findings
-from mixlens.recipes.common import names_something, ratio
+from mixlens.recipes.common import fill_blocks, names_something, ratio
 from mixlens.recipes.scm import BINDERS, LEVEL, OXIDES, RATIO, RECIPE, TYPE
 from mixlens.recipes.scm.ashes import abbreviate
 from mixlens.recipes.scm.checks import audit, square_metres_per_gram
@@ -44,6 +44,12 @@ def select(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFra
     stated_elsewhere = age.notna().groupby(mixes["source"].fillna("")).transform("any")
     log.note("left out", "age not stated", age.isna() & stated_elsewhere, "age_days")
     _leave_out_doubtful_controls(log.kept(mixes), log)
+    untyped = mixes["scm_type"].isna() & (mixes["replacement_pct"] > 0)
+    types = fill_blocks(mixes["scm_type"], mixes["source"])
+    finding = "SCM type not stated"
+    log.note("filled", finding, untyped & types.notna(), "scm_type", "taken as {}", types)
+    log.note("flagged", finding, untyped & types.isna(), "scm_type")
+    mixes = mixes.assign(scm_type=types)
     return keep_best_burning(pair_with_controls(log.kept(mixes), study.pairing, log), log)
 
 

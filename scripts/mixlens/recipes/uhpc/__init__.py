@@ -41,7 +41,7 @@ RECIPE = Recipe(
         _powder("silica_powder", "Silica powder (inert)", "silica flour"),
         _powder("quartz_powder", "Quartz powder (inert)", "quartz flour"),
         _powder("limestone_powder", "Limestone powder (inert)", "limestone"),
-        Column("fiber_type", "text", "", "Fibre type", ("fiber shape",)),
+        Column("fiber_type", "text", "", "Fibre type", ("fiber shape",), blank_is_zero=True),
         Column(
             "fiber_volume_pct",
             "percent",

@@ -6,6 +6,7 @@ from mixlens.findings import Findings
 from mixlens.recipes.common import names_something, ratio
 from mixlens.recipes.uhpc import INERT, REACTIVE
 from mixlens.recipes.uhpc.fibers import Fiber, classify
+from mixlens.schema import NOT_STATED
 from mixlens.settings import Auditing, Imputation, Preparation
 from mixlens.sheet.units import name_key
 
@@ -83,7 +84,9 @@ def _resolve_fibers(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd
     second = mixes["second_fiber"]
     log.note("left out", "hybrid fibres", names_something(second), "second_fiber", "{}", second)
     volume = mixes["fiber_volume_pct"].fillna(100 * mixes["fiber_kg_m3"] / rules.steel_kg_m3)
-    shape = _shapes(mixes["fiber_type"], volume, rules, log)
+    # A fibre that has a length is there, even if nothing else is said about it.
+    implied = mixes["fiber_type"].isna() & (mixes["fiber_length_mm"] > 0)
+    shape = _shapes(mixes["fiber_type"].mask(implied, NOT_STATED), volume, rules, log)
     return mixes.assign(fiber_type=shape, fiber_volume_pct=volume.mask(shape == Fiber.NONE, 0))
 
 
