@@ -74,7 +74,7 @@ def test_the_target_cannot_be_an_input_under_another_spelling(read):
     [
         ("Strength (28 days)", 1000),
         ("fc at 28 d", 1000),
-        ("fc (psi) 28d", 6.89476),
+        ("fc (psi, 28 d) cube", 6.89476),
         ("Mix M", 1000),
     ],
 )

@@ -20,7 +20,7 @@ _NUMBER = re.compile(rf"({_DIGITS}) ?([^\d\s.,'].*)?")
 _RANGE = re.compile(rf"({_DIGITS}) ?(?:-|~|to) ?(\d.*)")
 _BOUND = re.compile(r"(<=?|>=?|≤|≥) ?(.+)")
 _THOUSANDS = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}' ]\d{{3}})+") for mark in ",."}
-_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×x*·] ?10(?=[\^⁻⁰¹²³⁴-⁹])|^10(?=[\^⁻]))\^?")  # noqa: RUF001
+_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×x*·] ?10(?=[-\^⁻⁰¹²³⁴-⁹])|^10(?=[\^⁻]))\^?")  # noqa: RUF001
 _FOOTNOTE = re.compile(r"\d[⁰¹²³⁴-⁹]")
 _OTHER_MARK = {".": ",", ",": "."}
 

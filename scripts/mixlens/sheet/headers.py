@@ -42,7 +42,8 @@ class Match:
     def unit(self, position: int) -> tuple[str, Unit] | None:
         """Return the unit in a header's brackets, or else the one at the end of its name."""
         header = plain(self.headers[position])
-        remarks = [re.sub(r"^% (of|by) .*", "%", text) for text in _REMARK.findall(header)]
+        parts = re.split("[,;] ?", ",".join(_REMARK.findall(header)))
+        remarks = [re.sub(r"^% (of|by) .*", "%", text) for text in parts]
         found = [(text, unit) for text in remarks if (unit := find_unit(text))]
         for name in (header, _REMARK.sub("", header).strip()):
             if not _NO_UNIT.search(name):
