@@ -28,7 +28,7 @@ def show(title: str, table: pd.DataFrame) -> None:
     print(f"\n{title}\n{table[list(STUDIES)].assign(mean=table.mean(axis=1)).round(3).to_string()}")
 
 
-metrics = read("metrics").query("variant == 'main'")
+metrics = read("metrics").query("variant == 'main' and validation != 'test'")
 for validation, scores in metrics.groupby("validation"):
     rmse, r2 = (scores.pivot_table(score, "model", "study") for score in ("rmse", "r2"))
     gain = 100 * (1 - rmse.loc["recommended"] / rmse.drop(["recommended", "mean"]).min())
