@@ -49,6 +49,8 @@ class Model:
     space: Mapping[str, Range] = field(default_factory=dict)
     effort: Callable[[Params], Any] = lambda params: 0
     ensemble: Ensemble | None = None
+    patient: Params = field(default_factory=dict)
+    """Values for slow, long training, which a search tries once, on its leader."""
     scaled: bool = False
     takes_gaps: bool = False
     takes_categories: bool = False

@@ -16,5 +16,6 @@ MODEL = Model(
         "max_iter": Range(200, 2000),
     },
     effort=lambda params: params["max_iter"] / 400,
+    patient={"max_iter": 2000, "learning_rate_init": 0.003, "tol": 1e-5},
     scaled=True,
 )

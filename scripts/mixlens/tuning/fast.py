@@ -1,7 +1,7 @@
 """The paper's ranges, folds and number of candidates, for a fraction of the fitting.
 
 Cheap candidates come first and race the leader fold by fold. One fit scores every smaller
-ensemble too, and the last candidate is the leader with more trees.
+ensemble too, and the last candidate is the leader with more trees or epochs.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from mixlens.settings import Tuning
 from mixlens.tuning.objective import Candidate, Objective
 from mixlens.tuning.proposals import Proposer
 
-FIRST_FOLD_MARGIN = 0.03
+FIRST_FOLD_MARGIN = 0.15
 SIZES_PER_FIT = 6
 GROWTH = 4
 RATE = "learning_rate"
@@ -27,10 +27,17 @@ def candidates(
     proposer = Proposer(space, objective.effort, tuning.initial_points, seed)
     ensemble = objective.model.ensemble
     size = ensemble.size if ensemble and ensemble.size in space else None
+    patient = {
+        name: min(max(value, space[name].low), space[name].high)
+        for name, value in objective.model.patient.items()
+        if name in space
+    }
     leader: Candidate | None = None
     for number in range(1, tuning.evaluations + 1):
         if leader and size and number == tuning.evaluations:
             params = _grown(leader.params, size, space)
+        elif leader and patient and number == tuning.evaluations:
+            params = leader.params | patient
         else:
             params = proposer.ask()
         worth_racing = objective.effort(params) > 0
