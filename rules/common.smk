@@ -25,6 +25,8 @@ from mixlens.plan import DOWNLOADS, Plan
 try:
     # Not `configfile:`, which would keep the usual studies beside those of --configfile.
     usual = Path("config.yaml")
+    if not usual.exists() and Path("data").is_dir():  # The built-in studies, under --directory.
+        usual = HOME / usual
     for path in workflow.overwrite_configfiles:
         read_config(Path(path))  # Snakemake has read it, but less strictly.
     given = config if "studies" in config else merge(read_config(usual), config)
