@@ -25,7 +25,7 @@ def cross_validate(
     """Fit afresh on each split's training rows, and return the held-out predictions."""
     tables = []
     for validation, fold, train, held_out in splits:
-        start = time.perf_counter()
+        start = time.process_time()
         fitted = (retune(train) if retune else clone(model)).fit(train)
         table = {
             "validation": validation,
@@ -33,7 +33,7 @@ def cross_validate(
             "row": held_out.index,
             "measured": held_out[model.schema.target.label].to_numpy(),
             "predicted": fitted.predict(held_out),
-            "seconds": time.perf_counter() - start,
+            "seconds": time.process_time() - start,
         }
         tables.append(pd.DataFrame(table))
     return pd.concat(tables, ignore_index=True).assign(model=model.name, label=model.model.label)

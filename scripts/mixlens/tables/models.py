@@ -56,7 +56,7 @@ def sensitivity(metrics: pd.DataFrame, skipped: pd.DataFrame) -> pd.DataFrame:
 
 @output("Models")
 def tuning(searches: pd.DataFrame) -> pd.DataFrame:
-    """Each search's time and best parameters. Its RMSE is a selection score."""
+    """Each search's CPU time and best parameters. Its RMSE is a selection score."""
     return searches.loc[searches["best"], ["model", "seconds", "cv_rmse", "params"]]
 
 

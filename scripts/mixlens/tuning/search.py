@@ -43,7 +43,7 @@ class Search:
         progress: Callable[[int, float], None] = lambda done, rmse: None,
     ) -> pd.DataFrame:
         """Return a row per candidate. `best` marks the winner, which was scored on every fold."""
-        start = time.perf_counter()
+        start = time.process_time()
         objective = Objective(StrengthModel(self.model, schema, self.overrides, self.seed), splits)
         dimensions = {name: _dimension(values) for name, values in sorted(self.space.items())}
         strategy = paper if self.tuning.search == "paper" else fast
@@ -67,7 +67,7 @@ class Search:
             "cv_rmse": [candidate.rmse for candidate in tried],
             "best": [number == best for number in range(len(tried))],
             "space": json.dumps(self.space),
-            "seconds": time.perf_counter() - start,
+            "seconds": time.process_time() - start,
         }
         return pd.DataFrame(table)
 
