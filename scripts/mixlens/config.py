@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from mixlens import models, recipes
-from mixlens.errors import InputError, nearest
+from mixlens.errors import InputError, unknown
 from mixlens.expressions import Expression
 from mixlens.layout import layouts
 from mixlens.settings import Reading, Study
@@ -61,7 +61,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 def load_studies(config: Mapping[str, Any], origin: object = "config") -> dict[str, Study]:
     """Return each study with its recipe's defaults, the shared settings and its own, in turn."""
     shared = {key: value for key, value in config.items() if key != "studies"}
-    problems = list(_unknown("key", shared, [*Study.model_fields, "studies"]))
+    problems = list(unknown("key", shared, [*Study.model_fields, "studies"]))
     entries = config.get("studies")
     if not isinstance(entries, Mapping) or not entries:
         problems.append("`studies` must name at least one study.")
@@ -107,7 +107,7 @@ def _study(name: str, shared: Mapping[str, Any], entry: object) -> Study:
         raise ValueError("a study needs `recipe` and `data`.")
     given = merge(shared, entry)
     kind = Study.model_validate(given).recipe
-    for problem in _unknown("recipe", [kind], recipes.NAMES):
+    for problem in unknown("recipe", [kind], recipes.NAMES):
         raise ValueError(problem)
     recipe = recipes.get_recipe(kind)
     defaults = recipe.defaults | {"models": [*recipe.models, models.RECOMMENDED]}
@@ -117,8 +117,8 @@ def _study(name: str, shared: Mapping[str, Any], entry: object) -> Study:
 def _check(study: Study) -> Iterator[str]:
     explained = [study.explain.model] if study.explain.model else []
     named = [*study.models, *explained, *study.model_settings, *study.search_ranges]
-    yield from _unknown("model", named, models.NAMES)
-    yield from _unknown("importer", filter(None, [study.importer]), IMPORTERS)
+    yield from unknown("model", named, models.NAMES)
+    yield from unknown("importer", filter(None, [study.importer]), IMPORTERS)
     if not set(study.models) - {models.BASELINE}:
         yield "`models` must name at least one model."
     if len(study.data) > 1 and not study.importer:
@@ -129,8 +129,8 @@ def _check(study: Study) -> Iterator[str]:
         yield from problems
         return
     known = [column.name for layout in layouts(study) for column in layout.columns]
-    yield from _unknown("column", [*study.columns, *study.categorical], known)
-    yield from _unknown("column", study.units, [*known, *study.derived])
+    yield from unknown("column", [*study.columns, *study.categorical], known)
+    yield from unknown("column", study.units, [*known, *study.derived])
     for name in set(models.NAMES) & {*study.model_settings, *study.search_ranges}:
         yield from _check_parameters(study, name)
 
@@ -164,15 +164,9 @@ def _check_own_columns(study: Study) -> Iterator[str]:
 def _check_parameters(study: Study, name: str) -> Iterator[str]:
     model = models.get_model(name)
     accepted = [*inspect.signature(model.regressor).parameters, *model.build({}, 0).get_params()]
-    yield from _unknown(f"parameter of {name}", study.model_settings.get(name, {}), accepted)
+    yield from unknown(f"parameter of {name}", study.model_settings.get(name, {}), accepted)
     ranges = study.search_ranges.get(name, {})
-    yield from _unknown(f"searched parameter of {name}", ranges, list(model.space))
+    yield from unknown(f"searched parameter of {name}", ranges, list(model.space))
     for key, (low, high) in ranges.items():
         if not 0 < low < high:
             yield f"the range of {name}'s {key} must be positive and run from low to high."
-
-
-def _unknown(what: str, names: Any, known: list[str]) -> Iterator[str]:
-    for name in names:
-        if name not in known:
-            yield f"unknown {what} '{name}'.{nearest(str(name), known)}"

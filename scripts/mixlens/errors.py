@@ -1,6 +1,6 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 MOST_PROBLEMS_SHOWN = 200
@@ -28,3 +28,9 @@ def nearest(word: str, known: Iterable[str]) -> str:
     spelling = {candidate.casefold(): candidate for candidate in known if candidate}
     matches = get_close_matches(word.casefold(), spelling, n=1, cutoff=0)
     return f" The nearest is '{spelling[matches[0]]}'." if matches else ""
+
+
+def unknown(what: str, names: Iterable[object], known: list[str]) -> Iterator[str]:
+    for name in names:
+        if name not in known:
+            yield f"unknown {what} '{name}'.{nearest(str(name), known)}"

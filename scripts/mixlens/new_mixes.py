@@ -8,7 +8,7 @@ import pandas as pd
 
 from mixlens import mixes as steps
 from mixlens.audit import check_mixes
-from mixlens.errors import InputError, nearest
+from mixlens.errors import InputError, unknown
 from mixlens.findings import Findings
 from mixlens.layout import Layout, layouts, study_recipe
 from mixlens.saved import SavedModel
@@ -51,8 +51,8 @@ class MixReader:
         units = saved.manifest.features.sheet_units | trained.units
         self.study = trained.model_copy(update=this_file | changes | {"units": units})
         known = [column.name for form in layouts(self.study) for column in form.columns]
-        for name in reading.columns.keys() - known:
-            raise InputError("columns", f"unknown column '{name}'.{nearest(name, known)}")
+        if problems := list(unknown("column", reading.columns, known)):
+            raise InputError("columns", *problems)
 
     def read(self, source: Source, tested: bool = False) -> NewMixes:
         forms = {self._as_asked(form, tested): form for form in layouts(self.study)}

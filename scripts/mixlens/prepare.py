@@ -12,7 +12,8 @@ from mixlens.errors import InputError, nearest
 from mixlens.findings import Findings
 from mixlens.folds import why_no_folds
 from mixlens.layout import Layout, layouts, own_feature, study_recipe
-from mixlens.repeats import likely_repeats, merge_repeats, source_groups
+from mixlens.recipes.common import is_among
+from mixlens.repeats import leave_out_repeats, likely_repeats, source_groups
 from mixlens.schema import NOT_STATED, Feature, Schema
 from mixlens.settings import ROW_RANGE, Preparation, Splitting
 from mixlens.sheet.locate import load_sheet
@@ -47,7 +48,7 @@ def prepare(study: Preparation, split: Splitting) -> Prepared:
     mixes = steps.select(steps.impute(tested, layout, study, log), layout, study, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
     for table in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
-        merge_repeats(log.kept(table), layout, log)
+        leave_out_repeats(log.kept(table), layout, log)
     features = steps.fuse(log.kept(mixes), layout, study)
     target = features.iloc[:, -1]
     log.note("left out", "no result", target.isna(), str(target.name))
@@ -89,7 +90,7 @@ def _exclude(read: pd.DataFrame, study: Preparation, log: Findings) -> list[str]
     sheet, number = place[0], place[2].astype(int)
     for exclusion in study.exclude:
         problems += _unknown_sources(read, exclusion.sources)
-        chosen = read["source"].fillna("").map(name_key).isin([*map(name_key, exclusion.sources)])
+        chosen = is_among(read["source"], exclusion.sources)
         for span in filter(None, map(ROW_RANGE.fullmatch, exclusion.rows)):
             first, last = int(span["first"]), int(span["last"] or span["first"])
             within = (sheet == (span["sheet"] or "")) & number.between(first, last)

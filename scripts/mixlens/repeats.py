@@ -16,7 +16,7 @@ def first_alike(table: pd.DataFrame) -> pd.Series:
     return table.index.to_series().groupby(keys, dropna=False, sort=False).transform("first")
 
 
-def merge_repeats(mixes: pd.DataFrame, layout: Layout, log: Findings) -> None:
+def leave_out_repeats(mixes: pd.DataFrame, layout: Layout, log: Findings) -> None:
     first = first_alike(mixes[layout.values])
     repeat = first != mixes.index
     source = first.map(mixes["source"]).fillna("no source")

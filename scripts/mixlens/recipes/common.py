@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from mixlens.sheet.units import plain
+from mixlens.sheet.units import name_key, plain
 
 
 def ratio(numerator: pd.Series, denominator: pd.Series) -> pd.Series:
@@ -21,3 +21,7 @@ def fill_blocks(names: pd.Series, sources: pd.Series) -> pd.Series:
     sources = sources.fillna("")
     on_every_row = (names == names.groupby(sources).shift()).groupby(sources).transform("any")
     return names.where(on_every_row, names.groupby(sources).ffill())
+
+
+def is_among(sources: pd.Series, names: list[str]) -> pd.Series:
+    return sources.fillna("").map(name_key).isin([*map(name_key, names)])

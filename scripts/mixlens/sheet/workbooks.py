@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,7 @@ def _xlsx_grids(path: Path, content: bytes) -> list[Grid]:
             raise InputError(path, f"the workbook unpacks to over the limit of {limit:.0f} MB.")
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
 
+    @cache
     def search(sheet: Any, pattern: re.Pattern[bytes]) -> list[Any]:
         """Find what openpyxl's streaming mode leaves out."""
         with sheet._get_source() as source:

@@ -3,12 +3,11 @@
 import pandas as pd
 
 from mixlens.findings import Findings
-from mixlens.recipes.common import names_something, ratio
+from mixlens.recipes.common import is_among, names_something, ratio
 from mixlens.recipes.uhpc import INERT, REACTIVE
 from mixlens.recipes.uhpc.fibers import Fiber, classify
 from mixlens.schema import NOT_STATED
 from mixlens.settings import Auditing, Imputation, Preparation
-from mixlens.sheet.units import name_key
 
 SECONDS_PER_MINUTE = 60
 MATRIX = ["cement", "water", "superplasticizer", "sand", "silica_fume", *REACTIVE, *INERT]
@@ -121,7 +120,7 @@ def _superplasticizer_solids(mixes: pd.DataFrame, study: Preparation, log: Findi
     rules, column = study.imputation, "superplasticizer"
     stated = mixes[column]
     state = mixes["superplasticizer_state"].fillna("").str.casefold()
-    listed = mixes["source"].fillna("").map(name_key).isin([*map(name_key, study.liquid_sources)])
+    listed = is_among(mixes["source"], study.liquid_sources)
     liquid = stated.notna() & (listed | state.str.contains("^l$|liq|solution|aqueous"))
     solids = stated.mask(liquid, stated * rules.solids_share)
     solids = solids.fillna(rules.superplasticizer_ratio * mixes["cement"])
