@@ -32,6 +32,8 @@ def file_digest(path: Path) -> str:
 @cache
 def code_digest(script: Path, *modules: str) -> str:
     """Cover a script, the `modules` that it loads by name, and all that these import."""
+    if lost := [module for module in modules if _file(module) is None]:
+        raise ModuleNotFoundError(f"no fingerprint can cover {', '.join(lost)}: it is not there")
     files = _closure([script, *filter(None, map(_file, modules))], _imported_files)
     digest = hashlib.sha256(repr(sys.version_info[:2]).encode())
     for text in sorted(map(_source, files)):
