@@ -16,11 +16,11 @@ sys.path.insert(0, str(HOME / "scripts"))
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")]))
 
 from mixlens import models
-from mixlens.catalogue import catalogue
-from mixlens.config import load_studies, merge, read_config
+from mixlens.outputs.catalogue import catalogue
+from mixlens.project.config import load_studies, merge, read_config
 from mixlens.errors import InputError
-from mixlens.fingerprint import PACKAGE, code_digest, file_digest
-from mixlens.plan import DOWNLOADS, Plan
+from mixlens.core.fingerprint import PACKAGE, code_digest, file_digest
+from mixlens.project.plan import DOWNLOADS, Plan
 
 try:
     # Not `configfile:`, which would keep the usual studies beside those of --configfile.

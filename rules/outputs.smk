@@ -76,6 +76,6 @@ rule report:
     localrule: True
     params:
         settings=per_study(report_settings),
-        code=lambda w: [code("report"), file_digest(PACKAGE / "report" / "page.html")],
+        code=lambda w: [code("report"), file_digest(PACKAGE / "outputs" / "report" / "page.html")],
     script:
         "../scripts/report.py"

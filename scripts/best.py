@@ -1,10 +1,10 @@
 """For the scripts that work on the best of several models."""
 
 from job import Job
-from mixlens.choice import Choice
-from mixlens.estimator import StrengthModel
-from mixlens.schema import Schema
-from mixlens.scores import rank_models
+from mixlens.core.schema import Schema
+from mixlens.fitting.choice import Choice
+from mixlens.fitting.estimator import StrengthModel
+from mixlens.fitting.scores import rank_models
 
 
 def ranked_models(job: Job, schema: Schema, weighted: bool = False) -> list[StrengthModel]:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from job import Job, run
-from mixlens.download import fetch
-from mixlens.settings import Download
+from mixlens.core.settings import Download
+from mixlens.data.download import fetch
 
 
 def main(job: Job) -> None:

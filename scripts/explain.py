@@ -4,8 +4,8 @@ import pandas as pd
 
 from best import ranked_models
 from job import Job, run
-from mixlens.explain.attribution import partial_dependence, shap_table, subjects
-from mixlens.settings import Explaining
+from mixlens.analysis.explain.attribution import partial_dependence, shap_table, subjects
+from mixlens.core.settings import Explaining
 
 
 def main(job: Job) -> None:

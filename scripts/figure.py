@@ -1,8 +1,8 @@
 """Draw one figure of the catalogue."""
 
 from job import Job, run
-from mixlens.figures.render import render
-from mixlens.settings import Style
+from mixlens.core.settings import Style
+from mixlens.outputs.figures.render import render
 
 
 def main(job: Job) -> None:

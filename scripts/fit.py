@@ -3,10 +3,10 @@
 import pandas as pd
 
 from job import Job, run
-from mixlens.choice import Choice
-from mixlens.estimator import StrengthModel
+from mixlens.fitting.choice import Choice
+from mixlens.fitting.estimator import StrengthModel
+from mixlens.fitting.validation import cross_validate
 from mixlens.models import BASELINE
-from mixlens.validation import cross_validate
 
 
 def main(job: Job) -> None:

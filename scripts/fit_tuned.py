@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 
 from job import Job, run
-from mixlens.tuning.search import Search
-from mixlens.validation import cross_validate
+from mixlens.fitting.tuning.search import Search
+from mixlens.fitting.validation import cross_validate
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,8 @@
 """Search for an explicit formula."""
 
 from job import Job, run
-from mixlens.formula import find_formula
-from mixlens.settings import FormulaSearch
+from mixlens.analysis.formula import find_formula
+from mixlens.core.settings import FormulaSearch
 
 
 def main(job: Job) -> None:

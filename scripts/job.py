@@ -14,9 +14,9 @@ from typing import Any, TypeVar, get_type_hints
 import pandas as pd
 from pydantic import TypeAdapter
 
-from mixlens.dataset import Dataset
+from mixlens.core.schema import Schema
+from mixlens.data.dataset import Dataset
 from mixlens.errors import InputError
-from mixlens.schema import Schema
 
 T = TypeVar("T")
 

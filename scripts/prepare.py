@@ -3,8 +3,8 @@
 import pickle
 
 from job import Job, run
-from mixlens.prepare import prepare
-from mixlens.settings import Preparation, Splitting
+from mixlens.core.settings import Preparation, Splitting
+from mixlens.data.prepare import prepare
 
 
 def main(job: Job) -> None:

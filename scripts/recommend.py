@@ -1,10 +1,10 @@
 """Measure the recommended model in new labs, then fit it on all rows and save it."""
 
 from job import Job, run
+from mixlens.core.settings import NewLab, Preparation
+from mixlens.fitting.new_lab import assess_recommended
 from mixlens.labs.regressor import LabRegressor
-from mixlens.new_lab import assess_recommended
-from mixlens.saved import FORMAT, Manifest, SavedModel, current_versions
-from mixlens.settings import NewLab, Preparation
+from mixlens.trained.saved import FORMAT, Manifest, SavedModel, current_versions
 
 
 def main(job: Job) -> None:

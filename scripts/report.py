@@ -3,9 +3,9 @@
 import pandas as pd
 
 from job import Job, run
-from mixlens.catalogue import Output
-from mixlens.report.page import Report
-from mixlens.settings import Study
+from mixlens.core.settings import Study
+from mixlens.outputs.catalogue import Output
+from mixlens.outputs.report.page import Report
 
 
 def main(job: Job) -> None:

@@ -4,8 +4,8 @@ import pandas as pd
 
 from best import ranked_models
 from job import Job, run
+from mixlens.fitting.validation import UnsupportedError, run_sensitivity
 from mixlens.recipes import Sensitivity
-from mixlens.validation import UnsupportedError, run_sensitivity
 
 
 def main(job: Job) -> None:

@@ -5,8 +5,8 @@ import pickle
 from pydantic_core import to_json
 
 from job import Job, run
-from mixlens.folds import assign_folds
-from mixlens.settings import Splitting
+from mixlens.core.settings import Splitting
+from mixlens.data.folds import assign_folds
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 """Build one table of the catalogue."""
 
 from job import Job, run
-from mixlens.export import to_csv
+from mixlens.sheet.export import to_csv
 
 
 def main(job: Job) -> None:

@@ -2,8 +2,8 @@
 
 from best import ranked_models
 from job import Job, run
-from mixlens.new_lab import assess_baselines
-from mixlens.settings import NewLab
+from mixlens.core.settings import NewLab
+from mixlens.fitting.new_lab import assess_baselines
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 """Search one model's parameters on the paper's folds."""
 
 from job import Job, run
-from mixlens.tuning.search import Search
+from mixlens.fitting.tuning.search import Search
 
 REPORT_EVERY = 10
 

@@ -12,15 +12,15 @@ import pandas as pd
 import pytest
 import yaml
 
-from mixlens.config import load_studies
-from mixlens.dataset import Dataset
-from mixlens.findings import Findings
-from mixlens.folds import assign_folds
-from mixlens.layout import layouts
-from mixlens.mixes import complete, fuse, impute, read_mixes, select
-from mixlens.prepare import prepare
+from mixlens.core.findings import Findings
+from mixlens.data.dataset import Dataset
+from mixlens.data.folds import assign_folds
+from mixlens.data.mixes import complete, fuse, impute, read_mixes, select
+from mixlens.data.prepare import prepare
+from mixlens.outputs.tables.data import audit
+from mixlens.project.config import load_studies
+from mixlens.recipes.layout import layouts
 from mixlens.sheet.locate import Sheet
-from mixlens.tables.data import audit
 
 ROOT = Path(__file__).parents[1]
 BUILT_IN = yaml.safe_load((ROOT / "config.yaml").read_text())["studies"]

@@ -15,8 +15,8 @@ from mixlens.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mixlens.core.settings import Reading
     from mixlens.predict import Predictor
-    from mixlens.settings import Reading
 
 PACKAGE = Path(__file__).parent
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
@@ -96,13 +96,13 @@ def _add_mix_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _reading(arguments: argparse.Namespace) -> "Reading":
-    from mixlens.config import reading_options
+    from mixlens.project.config import reading_options
 
     return reading_options({key: getattr(arguments, key, None) for key in READING_OPTIONS})
 
 
 def _init(arguments: argparse.Namespace) -> int:
-    from mixlens.project import create_project
+    from mixlens.project.draft import create_project
 
     print(
         *create_project(arguments.folder, WORKFLOW, arguments.data, _reading(arguments)), sep="\n"
@@ -124,7 +124,7 @@ def _predictor(arguments: argparse.Namespace) -> "Predictor":
 
 
 def _write(table: "pd.DataFrame", output: Path | None) -> None:
-    from mixlens.export import to_csv
+    from mixlens.sheet.export import to_csv
 
     content = to_csv(table).encode()
     if output:
@@ -139,7 +139,7 @@ def _predict(arguments: argparse.Namespace) -> int:
 
 
 def _design(arguments: argparse.Namespace) -> int:
-    from mixlens.design import cheapest, sweep, why_nothing_qualifies
+    from mixlens.design.sweep import cheapest, sweep, why_nothing_qualifies
 
     predictor = _predictor(arguments)
     swept = sweep(predictor, arguments.mixes, arguments.vary, arguments.trials)

@@ -6,16 +6,16 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from mixlens.domain import Domain
+from mixlens.analysis.explain.permutation import permutation_shap
+from mixlens.core.findings import Findings
+from mixlens.core.fingerprint import file_digest
+from mixlens.core.settings import Reading
 from mixlens.errors import InputError, nearest
-from mixlens.explain.permutation import permutation_shap
-from mixlens.findings import Findings
-from mixlens.fingerprint import file_digest
 from mixlens.labs.regressor import Forecast
-from mixlens.layout import study_recipe
-from mixlens.new_mixes import MixReader, NewMixes, Source
-from mixlens.saved import SavedModel
-from mixlens.settings import Reading
+from mixlens.recipes.layout import study_recipe
+from mixlens.trained.domain import Domain
+from mixlens.trained.new_mixes import MixReader, NewMixes, Source
+from mixlens.trained.saved import SavedModel
 
 ESTIMATES = ["prediction", "lower", "upper"]
 CHUNK_ROWS = 2000

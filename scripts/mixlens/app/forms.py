@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import streamlit as st
 
-from mixlens.design import columns_in_use, trained_layout
+from mixlens.core.schema import Column, with_unit
+from mixlens.design.sweep import columns_in_use, trained_layout
 from mixlens.errors import InputError
 from mixlens.predict import Predictor
-from mixlens.schema import Column, with_unit
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xls"]
 

@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from mixlens.app.forms import caption, literal, uploaded
-from mixlens.design import cheapest, columns_in_use, sweep, usual_lever, why_nothing_qualifies
-from mixlens.export import to_csv
+from mixlens.core.schema import with_unit
+from mixlens.design.sweep import cheapest, columns_in_use, sweep, usual_lever, why_nothing_qualifies
 from mixlens.predict import Predictor
-from mixlens.schema import with_unit
+from mixlens.sheet.export import to_csv
 
 BLUE, RED, GREY = "#0072B2", "#D55E00", "#999999"
 MOST_REASONS = 10

@@ -5,13 +5,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
-from mixlens.schema import Column, Feature
+from mixlens.core.schema import Column, Feature
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from mixlens.findings import Findings
-    from mixlens.settings import Auditing, Preparation
+    from mixlens.core.findings import Findings
+    from mixlens.core.settings import Auditing, Preparation
 
 NAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/rules.py"))
 SOURCE = Column(

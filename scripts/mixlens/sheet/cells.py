@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mixlens.schema import Column
-from mixlens.settings import Reading
+from mixlens.core.schema import Column
+from mixlens.core.settings import Reading
 from mixlens.sheet.grid import Cell
 from mixlens.sheet.units import find_unit, plain
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
 
+from mixlens.core.schema import Column
 from mixlens.errors import nearest
-from mixlens.schema import Column
 from mixlens.sheet.grid import column_letter
 from mixlens.sheet.units import Unit, find_unit, plain
 

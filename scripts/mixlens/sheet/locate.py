@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from mixlens.core.schema import Column
+from mixlens.core.settings import Reading
 from mixlens.errors import InputError, nearest
-from mixlens.schema import Column
-from mixlens.settings import Reading
 from mixlens.sheet.cells import as_text
 from mixlens.sheet.files import open_grids
 from mixlens.sheet.grid import Grid, Row, as_cell, column_letter

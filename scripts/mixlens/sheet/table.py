@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from mixlens.schema import NOT_STATED, Column
-from mixlens.settings import Reading
+from mixlens.core.schema import NOT_STATED, Column
+from mixlens.core.settings import Reading
 from mixlens.sheet.cells import NOTHING, CellReader, as_text, decimal_marks, unit_in
 from mixlens.sheet.grid import Cell
 from mixlens.sheet.headers import Match, fits

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from mixlens.core.settings import Imputation
 from mixlens.recipes.uhpc import RECIPE
-from mixlens.settings import Imputation
 
 LAB_SIZES = (10, 9, 5, 9, 12, 12, 12, 12, 13, 12, 12, 10, 10, 10, 10, 10, 10)
 LAB_WITHOUT_RATES, LAB_WITHOUT_DOSAGE, LAB_WITHOUT_SHAPE, LAB_WITH_LIQUID = range(4)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from mixlens.core.schema import Feature
 from mixlens.recipes import uhpc
-from mixlens.schema import Feature
 
 RECIPE = replace(
     uhpc.RECIPE,

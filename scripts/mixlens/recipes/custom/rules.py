@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from mixlens.expressions import Expression
-from mixlens.findings import Findings
-from mixlens.settings import Auditing, Preparation
+from mixlens.core.expressions import Expression
+from mixlens.core.findings import Findings
+from mixlens.core.settings import Auditing, Preparation
 
 
 def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The strength of concrete with a supplementary cementitious material, over that of its control."""
 
+from mixlens.core.schema import Column, Feature
 from mixlens.recipes import MIX, SOURCE, Lever, Recipe, Sensitivity
-from mixlens.schema import Column, Feature
 
 TYPE = "SCM_ID"
 LEVEL = "SCM_pct"

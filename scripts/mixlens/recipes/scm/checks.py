@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from mixlens.findings import Findings
+from mixlens.core.findings import Findings
+from mixlens.core.settings import Auditing
 from mixlens.recipes.common import ratio
 from mixlens.recipes.scm import BINDERS, OXIDES
-from mixlens.settings import Auditing
 from mixlens.sheet.units import find_unit
 
 PLAUSIBLE_BLAINE = (0.1, 2.5)

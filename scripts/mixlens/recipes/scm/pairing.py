@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from mixlens.findings import Findings
+from mixlens.core.findings import Findings
+from mixlens.core.settings import Pairing
 from mixlens.recipes.common import ratio
 from mixlens.recipes.scm import OXIDES
-from mixlens.settings import Pairing
 
 SAME_WATER_BINDER = 0.005
 CONTROL_MIX = ["cement", "water", "fine_aggregate", "coarse_aggregate", "superplasticizer"]

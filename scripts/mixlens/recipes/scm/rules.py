@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from mixlens.expressions import Expression
-from mixlens.findings import Findings
+from mixlens.core.expressions import Expression
+from mixlens.core.findings import Findings
+from mixlens.core.settings import Preparation
 from mixlens.recipes.common import fill_blocks, names_something, ratio
 from mixlens.recipes.scm import BINDERS, LEVEL, OXIDES, RATIO, RECIPE, TYPE
 from mixlens.recipes.scm.ashes import abbreviate
 from mixlens.recipes.scm.checks import audit, square_metres_per_gram
 from mixlens.recipes.scm.pairing import keep_best_burning, pair_with_controls
-from mixlens.settings import Preparation
 from mixlens.sheet.units import plain
 
 __all__ = ["audit", "fuse", "impute", "select", "tidy", "vary"]

@@ -1,7 +1,7 @@
 """The tensile strength of ultra-high-performance concrete."""
 
+from mixlens.core.schema import Column, Feature
 from mixlens.recipes import MIX, SOURCE, Lever, Recipe
-from mixlens.schema import Column, Feature
 
 REACTIVE = ("slag", "fly_ash", "glass_powder")
 INERT = ("silica_powder", "quartz_powder", "limestone_powder")

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from mixlens.findings import Findings
+from mixlens.core.findings import Findings
+from mixlens.core.schema import NOT_STATED
+from mixlens.core.settings import Auditing, Imputation, Preparation
 from mixlens.recipes.common import is_among, names_something, ratio
 from mixlens.recipes.uhpc import INERT, REACTIVE
 from mixlens.recipes.uhpc.fibers import Fiber, classify
-from mixlens.schema import NOT_STATED
-from mixlens.settings import Auditing, Imputation, Preparation
 
 SECONDS_PER_MINUTE = 60
 MATRIX = ["cement", "water", "superplasticizer", "sand", "silica_fume", *REACTIVE, *INERT]

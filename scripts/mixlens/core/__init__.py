@@ -1,0 +1,1 @@
+"""What every other part speaks in: columns, features, settings and findings."""

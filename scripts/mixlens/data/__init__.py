@@ -1,0 +1,1 @@
+"""From a study's file to its features and folds, with an account of every row."""

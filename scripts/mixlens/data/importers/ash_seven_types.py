@@ -1,0 +1,44 @@
+"""A workbook with one sheet per biomass ash, and one row per mix and age."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from mixlens.core.findings import Findings
+from mixlens.core.settings import Preparation, Reading
+from mixlens.sheet.locate import Sheet, load_sheet
+
+ASHES = ("POFA", "RHA", "SCBA", "GSA", "WSA", "BLA", "CCA")
+MASSES = {
+    "cement_kg_m3": "cement",
+    "ash_kg_m3": "scm",
+    "water kg_m3": "water",
+    "fine_aggregate_kg_m3": "fine_aggregate",
+    "coarse_aggregate_kg_m3": "coarse_aggregate",
+    "superplasticizer_kg_m3": "superplasticizer",
+}
+COLUMNS = MASSES | {
+    "paper": "source",
+    "replacement_pct": "replacement_pct",
+    "curing_days": "age_days",
+    "compressive_strength_MPa_": "strength_mpa",
+}
+
+
+def load(study: Preparation, log: Findings) -> Sheet:
+    path = Path(study.data[0])
+    return Sheet.of(path, pd.concat([_one_ash(path, ash) for ash in ASHES]))
+
+
+def _one_ash(path: Path, ash: str) -> pd.DataFrame:
+    cells = load_sheet(path, Reading(sheet=f"{ash} 1", header_rows=[1])).named()
+    mixes = cells[list(COLUMNS)].rename(columns=COLUMNS).assign(scm_type=ash)
+    mixes["source"] = mixes["source"].mask(mixes["source"] == "").ffill()
+    added = cells.filter(like="pozzolan added").apply(pd.to_numeric, errors="coerce") > 0
+    mixes["other_additive"] = [" + ".join(added.columns[row]) for row in added.to_numpy(bool)]
+    # A mix belongs to the nearest plain-cement mix above it. Replicates have the same masses.
+    is_control = (mixes["scm"] == 0) & (mixes["other_additive"] == "")
+    masses = mixes[list(MASSES.values())].astype("str").agg("/".join, axis=1)
+    control = masses.where(is_control).groupby(mixes["source"]).ffill().fillna("no control")
+    mixes["series"] = [f"{ash} {number + 1}" for number in control.factorize()[0]]
+    return mixes.set_axis([f"{ash}:{row}" for row in mixes.index])

@@ -1,0 +1,1 @@
+"""Which mix to batch, and which mixes to cast."""

@@ -1,0 +1,1 @@
+"""Fitting, tuning and scoring any model of the registry."""

@@ -1,0 +1,79 @@
+"""Figures about the data and the method."""
+
+import textwrap
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+
+from mixlens.core.settings import Tuning
+from mixlens.data.dataset import Dataset
+from mixlens.outputs.catalogue import output
+from mixlens.outputs.figures.style import BLUE, GREY, PALETTE, panels, short
+
+
+@output("Data")
+def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tuning) -> Figure:
+    """The stages of the study, with its own counts."""
+    count, schema = rows.set_index("fate")["rows"], data.schema
+    role, by_type = data.folds["role"].value_counts(), schema.type_label is not None
+    source_folds = data.folds["source_fold"].nunique()
+    stages: dict[str, list[str | bool]] = {
+        "Data": [
+            f"{count['read']:,} rows read and audited",
+            "Mixes paired with their controls"
+            if by_type
+            else "Fixed rules fill and convert values",
+            f"{count['used']:,} rows used, fused into {len(schema.inputs)} inputs",
+        ],
+        "Folds": [
+            f"{role.get('cv', 0):,} rows in {data.folds['fold'].max() + 1} folds, stratified by "
+            + ("SCM type" if by_type else "the target"),
+            "test" in role and f"{role['test']:,} rows kept for the test",
+            "train_only" in role and f"{role['train_only']:,} rows of rare types only train",
+            data.has_sources
+            and f"{data.features['source'].nunique()} sources held out in {source_folds} folds",
+        ],
+        "Models": [
+            "Imputation and encoding inside each fold",
+            f"{len(models)} models" + (", with and without weights" if by_type else ", untuned"),
+            tuning.search != "none" and f"Bayesian search, {tuning.evaluations} candidates each",
+            "Scored by R², RMSE and MAE",
+        ],
+        "Answers": [
+            "SHAP values, partial dependence, thresholds",
+            by_type and "Replacement limits from observations",
+            "Error in a new lab, and with trial mixes",
+            "An explicit formula",
+        ],
+    }
+    figure, (axes,) = panels(height=3)
+    axes.set(xlim=(-0.5, len(stages) - 0.5), ylim=(4.55, -0.45))
+    axes.axis("off")
+    for x, (name, steps) in enumerate(stages.items()):
+        for y, text in enumerate([name, *filter(None, steps)]):
+            box = axes.add_patch(FancyBboxPatch((x - 0.4, y - 0.38), 0.8, 0.76, "round,pad=0.02"))
+            box.set(facecolor=(PALETTE[x], 0.12 if y else 0.45), edgecolor=PALETTE[x])
+            weight = "normal" if y else "bold"
+            axes.text(x, y, textwrap.fill(str(text), 23), ha="center", va="center", weight=weight)
+        if x:
+            arrow = {"arrowstyle": "-|>", "color": GREY}
+            axes.annotate("", (x - 0.41, 0), (x - 0.59, 0), arrowprops=arrow)
+    return figure
+
+
+@output("Data", "scm")
+def missingness(features: pd.DataFrame) -> Figure:
+    """The share of rows in which each input is missing, before imputation."""
+    inputs = features[features["role"] != "target"]
+    absent = inputs["role"] == "absent"
+    figure, (axes,) = panels(height=0.6 + 0.17 * len(inputs), width=5.5)
+    bars = axes.barh(
+        range(len(inputs)), inputs["missing_pct"], color=[GREY if a else BLUE for a in absent]
+    )
+    axes.bar_label(
+        bars, inputs["missing_pct"].map("{:.0f}".format).mask(absent, "absent"), padding=2
+    )
+    axes.set_yticks(range(len(inputs)), map(short, inputs["feature"]))
+    axes.set(xlabel="Rows missing (%)", xlim=(0, 118), ylim=(len(inputs) - 0.4, -0.6))
+    return figure

@@ -1,0 +1,138 @@
+"""The one look of all figures, and the parts that they share."""
+
+import math
+import textwrap
+from typing import Any
+
+import pandas as pd
+from matplotlib import colormaps, font_manager, ticker
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+
+from mixlens.core.schema import Feature, with_unit
+from mixlens.core.settings import Style
+
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+RED, SKY, PINK = "#D55E00", "#56B4E9", "#CC79A7"
+GREY, LIGHT = "#555555", "#C8C8C8"
+PALETTE = (BLUE, ORANGE, GREEN, RED, SKY, PINK, "#000000", "#999999", "#B8A900")
+MARKERS = "osD^vPX*h"
+SEQUENTIAL = "viridis"
+SINGLE_COLUMN, DOUBLE_COLUMN = 3.5, 7.2
+CLOUD: dict[str, Any] = {"s": 10, "alpha": 0.55, "linewidths": 0}
+MOST_FEATURES = 25
+CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def settings(style: Style) -> dict[Any, Any]:
+    installed = font_manager.get_font_names()
+    fonts = [name for name in (style.font, "DejaVu Sans", *CJK_FONTS) if name in installed]
+    return {
+        "font.family": fonts,
+        "font.size": style.font_size,
+        "text.parse_math": False,  # A $ in a user's name is a $.
+        "axes.titlesize": "medium",
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.linewidth": 0.6,
+        "axes.axisbelow": True,
+        "legend.frameon": False,
+        "lines.linewidth": 1.3,
+        "lines.markersize": 4,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "mixlens",
+        "savefig.dpi": style.dpi,
+    }
+
+
+def panels(
+    count: int = 1,
+    columns: int = 1,
+    height: float = 2.5,
+    width: float = DOUBLE_COLUMN,
+    note: str = "",
+    **options: Any,
+) -> tuple[Figure, list[Axes]]:
+    """Return a figure of `count` panels of this height. `note` goes under it and in its caption."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure((width, rows * height + 0.3), layout="constrained")
+    figure.set_label(note)
+    axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
+    for spare in axes[count:]:
+        spare.remove()
+    return figure, axes[:count]
+
+
+def title(feature: Feature, width: int = 38) -> str:
+    """Name a feature in words, with its unit."""
+    name = feature.about or feature.label
+    if name != feature.label and len(feature.label) < 8 and "_" not in feature.label:
+        name += f", {feature.label}"
+    return textwrap.fill(with_unit(name, feature.unit), width, max_lines=3)
+
+
+def series(number: int) -> dict[str, Any]:
+    """Return a colour and a marker, so that a series can be told apart in grey too."""
+    return {"color": PALETTE[number % len(PALETTE)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def short(text: str, width: int = 42) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+
+
+def is_logarithmic(feature: Feature, values: pd.Series) -> bool:
+    return bool(feature.log_axis and values.min() > 0 and values.max() >= 10 * values.min())
+
+
+def label_x(axes: Axes, feature: Feature, values: pd.Series, width: int = 38) -> None:
+    axes.set_xlabel(title(feature, width))
+    if is_logarithmic(feature, values):
+        axes.set_xscale("log")
+        axes.xaxis.set_minor_formatter(ticker.NullFormatter())
+        axes.xaxis.set_major_formatter(
+            lambda value, _: "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
+        )
+
+
+def positions(points: pd.DataFrame, axes: Axes, feature: Feature, width: int = 38) -> pd.Series:
+    """Label the x axis for a table of `value` or `level`, and return where each row belongs."""
+    label_x(axes, feature, points["value"], width)
+    if not feature.categorical:
+        return points["value"]
+    levels = sorted(points["level"].unique())
+    upright = sum(map(len, levels)) < width
+    axes.set_xticks(
+        range(len(levels)), [short(v, 14) for v in levels], rotation=0 if upright else 90
+    )
+    axes.set_xlim(-0.5, len(levels) - 0.5)
+    return points["level"].map(levels.index)
+
+
+def shared_legend(figure: Figure, axes: list[Axes], columns: int = 4) -> None:
+    entries = {
+        label: handle
+        for a in axes
+        for handle, label in zip(*a.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+
+
+def dots(axes: Axes, x: Any, y: Any, colour: pd.Series, **options: Any) -> PathCollection:
+    """Scatter points coloured by a value, or grey where it is missing."""
+    scale = colormaps[SEQUENTIAL].with_extremes(bad=LIGHT)
+    return axes.scatter(
+        x, y, 7, colour, cmap=scale, linewidths=0, rasterized=True, plotnonfinite=True, **options
+    )
+
+
+def model_note(table: pd.DataFrame) -> str:
+    return f"Model: {table['label'].iloc[0]}."

@@ -1,0 +1,1 @@
+"""A project folder: its config, and the files that each study has."""

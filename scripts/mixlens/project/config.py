@@ -1,0 +1,173 @@
+"""From a config's text to checked studies, before any job runs."""
+
+import inspect
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from mixlens import models, recipes
+from mixlens.core.expressions import Expression
+from mixlens.core.fingerprint import PACKAGE
+from mixlens.core.settings import Reading, Study
+from mixlens.errors import InputError, unknown
+from mixlens.recipes.layout import layouts
+
+STUDY_NAME = re.compile(r"\w[\w.-]*")
+RESERVED = ("row", "source")
+IMPORTERS = sorted(path.stem for path in (PACKAGE / "data" / "importers").glob("[!_]*.py"))
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which YAML would keep the last in silence."""
+
+    def compose_mapping_node(self, anchor: Any) -> Any:
+        node = super().compose_mapping_node(anchor)
+        names = [key.value for key, _ in node.value]
+        for position, (key, _) in enumerate(node.value):
+            if key.value in names[:position]:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1} repeats '{key.value}'.")
+        return node
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
+    except FileNotFoundError:
+        raise InputError(path, "there is none here. `mixlens init FOLDER` writes one.") from None
+    except yaml.MarkedYAMLError as error:
+        raise InputError(path, f"{error}\nPut quotes around text that holds signs.") from None
+    except (OSError, UnicodeError, yaml.YAMLError) as error:
+        raise InputError(path, str(error)) from None
+    if not isinstance(config, dict):
+        raise InputError(path, "a config must hold `studies`.")
+    return config
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """
+    >>> merge({"split": {"folds": 10, "test_share": 0}}, {"split": {"folds": 4}})
+    {'split': {'folds': 4, 'test_share': 0}}
+    """
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+        merged[key] = merge(merged[key], value) if nested else value
+    return merged
+
+
+def load_studies(config: Mapping[str, Any], origin: object = "config") -> dict[str, Study]:
+    """Return each study with its recipe's defaults, the shared settings and its own, in turn."""
+    shared = {key: value for key, value in config.items() if key != "studies"}
+    problems = list(unknown("key", shared, [*Study.model_fields, "studies"]))
+    entries = config.get("studies")
+    if not isinstance(entries, Mapping) or not entries:
+        problems.append("`studies` must name at least one study.")
+    if problems or not entries:
+        raise InputError(origin, *problems)
+    studies = {}
+    for name, entry in entries.items():
+        try:
+            studies[str(name)] = study = _study(str(name), shared, entry)
+            problems += [f"studies.{name}: {problem}" for problem in _check(study)]
+        except ValidationError as error:
+            problems += _messages(error, "studies", name)
+        except ValueError as error:
+            problems.append(f"studies.{name}: {error}")
+    if problems:
+        raise InputError(origin, *problems)
+    return studies
+
+
+def reading_options(options: Mapping[str, Any]) -> Reading:
+    """Check the settings for reading a file, as given on the command line or in the app."""
+    given = {key: value for key, value in options.items() if value}
+    try:
+        if "columns" in given:
+            given["columns"] = yaml.safe_load(given["columns"])
+        return Reading.model_validate(given)
+    except yaml.YAMLError as error:
+        raise InputError("columns", str(error)) from None
+    except ValidationError as error:
+        raise InputError("options", *_messages(error)) from None
+
+
+def _messages(error: ValidationError, *parents: str) -> Iterator[str]:
+    for detail in error.errors():
+        place = ".".join(map(str, (*parents, *detail["loc"])))
+        yield f"{place}: {detail['msg'].removeprefix('Value error, ')}"
+
+
+def _study(name: str, shared: Mapping[str, Any], entry: object) -> Study:
+    if not STUDY_NAME.fullmatch(name):
+        raise ValueError("a study's name may hold only letters, digits, _, - and dots.")
+    if not isinstance(entry, Mapping):
+        raise ValueError("a study needs `recipe` and `data`.")
+    given = merge(shared, entry)
+    kind = Study.model_validate(given).recipe
+    for problem in unknown("recipe", [kind], recipes.NAMES):
+        raise ValueError(problem)
+    recipe = recipes.get_recipe(kind)
+    defaults = recipe.defaults | {"models": [*recipe.models, models.RECOMMENDED]}
+    return Study.model_validate(merge(defaults, given))
+
+
+def _check(study: Study) -> Iterator[str]:
+    explained = [study.explain.model] if study.explain.model else []
+    named = [*study.models, *explained, *study.model_settings, *study.search_ranges]
+    yield from unknown("model", named, models.NAMES)
+    yield from unknown("importer", filter(None, [study.importer]), IMPORTERS)
+    if not set(study.models) - {models.BASELINE}:
+        yield "`models` must name at least one model."
+    if len(study.data) > 1 and not study.importer:
+        yield "`data` must be one file."
+    if study.screening.reducing_below > study.screening.increasing_above:
+        yield "`screening.reducing_below` must not be above `screening.increasing_above`."
+    if problems := list(_check_own_columns(study)):
+        yield from problems
+        return
+    known = [column.name for layout in layouts(study) for column in layout.columns]
+    yield from unknown("column", [*study.columns, *study.categorical], known)
+    yield from unknown("column", study.units, [*known, *study.derived])
+    for name in set(models.NAMES) & {*study.model_settings, *study.search_ranges}:
+        yield from _check_parameters(study, name)
+
+
+def _check_own_columns(study: Study) -> Iterator[str]:
+    recipe = recipes.get_recipe(study.recipe)
+    if recipe.columns and (study.target or study.features or study.derived):
+        yield "`target`, `features` and `derived` are for the recipe `custom`. See `extra_inputs`."
+    if not recipe.columns and not (study.target and (study.features or study.derived)):
+        yield "a custom study needs `target` and `features`."
+    own = [*study.features, *study.extra_inputs, *study.derived]
+    for name in sorted(set(RESERVED) & {*own, study.target}):
+        yield f"'{name}' is reserved. Give that column another name under `columns`."
+    taken = {*study.features, *study.derived, *(f.label for f in (*recipe.inputs, *recipe.helpers))}
+    for name in sorted(taken & set(study.extra_inputs)):
+        yield f"'{name}' is a feature already, so it cannot be in `extra_inputs`."
+    answers = {study.target or recipe.target.label, recipe.measured}
+    for position, (name, text) in enumerate(study.derived.items()):
+        reads = set(Expression(text).columns)
+        if not reads or reads & set(list(study.derived)[position:]):
+            yield f"the derived column '{name}' must read the sheet's columns or earlier ones."
+        for column in sorted(reads & set(study.categorical)):
+            yield f"the derived column '{name}' cannot compute with the category '{column}'."
+        if reads & answers:
+            answers.add(name)
+    inputs = {*study.features, *study.extra_inputs, *(study.derived.keys() - {study.target})}
+    for name in sorted(answers & inputs):
+        yield f"'{name}' is the target or is computed from it, so it cannot be an input."
+
+
+def _check_parameters(study: Study, name: str) -> Iterator[str]:
+    model = models.get_model(name)
+    accepted = [*inspect.signature(model.regressor).parameters, *model.build({}, 0).get_params()]
+    yield from unknown(f"parameter of {name}", study.model_settings.get(name, {}), accepted)
+    ranges = study.search_ranges.get(name, {})
+    yield from unknown(f"searched parameter of {name}", ranges, list(model.space))
+    for key, (low, high) in ranges.items():
+        if not 0 < low < high:
+            yield f"the range of {name}'s {key} must be positive and run from low to high."

@@ -1,0 +1,107 @@
+"""SHAP values, thresholds and the formula."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mixlens import models
+from mixlens.analysis.explain.attribution import (
+    interaction_table,
+    partial_dependence,
+    shap_table,
+    subjects,
+)
+from mixlens.analysis.explain.permutation import BACKGROUND_ROWS, permutation_shap
+from mixlens.analysis.explain.thresholds import breakpoints
+from mixlens.analysis.formula import FormulaSearcher, find_formula
+from mixlens.core.settings import FormulaSearch
+from mixlens.fitting.estimator import StrengthModel
+from mixlens.outputs.tables.explanation import importance, thresholds
+
+SMALL = {"catboost": {"iterations": 50}, "rf": {"n_estimators": 20}, "ann": {"max_iter": 30}}
+
+
+def explained(name, data, rows, **params):
+    return list(subjects(StrengthModel(name, data.schema, params, 0), data, rows))
+
+
+@pytest.mark.parametrize("name", sorted(set(models.NAMES) - {"mean"}))
+def test_shap_values_add_up_from_one_base(uhpc, name):
+    (subject,) = explained(name, uhpc, 12, **SMALL.get(name, {}))
+    shap = shap_table(subject)
+    assert set(shap["feature"]) == set(uhpc.schema.labels)
+    # The base is what the values leave over, so it is the same for all rows only if they add up.
+    assert np.ptp(shap["base"]) < 1e-3
+    assert shap["shap"].std() > 1e-3
+
+
+def test_sampled_shap_values_match_the_closed_form():
+    background = pd.DataFrame(
+        np.random.default_rng(0).random((BACKGROUND_ROWS, 3)), columns=[*"abc"]
+    )
+    row = pd.DataFrame({"a": [2.0], "b": [3.0], "c": [5.0]})
+    values = permutation_shap(
+        lambda x: (x["a"] * x["b"] + 4 * x["c"]).to_numpy(), row, background, 0
+    )
+    a, b, c = (background[name] for name in "abc")
+    expected = [((2 - a) * (3 + b) / 2).mean(), ((3 - b) * (2 + a) / 2).mean(), 4 * (5 - c.mean())]
+    assert list(values[0]) == pytest.approx(expected)
+
+
+def test_without_a_test_set_only_held_out_rows_are_explained(ash):
+    folds = explained("lightgbm", ash, 1000, n_estimators=10, max_depth=1)
+    assert all(s.training.index.intersection(s.inputs.index).empty for s in folds)
+    assert sum(len(s.inputs) for s in folds) == 660
+    assert interaction_table(folds[0])["interaction"].abs().max() < 1e-9  # Stumps cannot interact.
+
+
+def test_the_demos_planted_ranking_and_thresholds_are_recovered(uhpc):
+    (subject,) = explained("catboost", uhpc, 1000)
+    shap = shap_table(subject)
+    top = list(importance(shap)["feature"][:4])
+    assert top == ["FRI", "W/C", "SR", "Section"]
+    curves = pd.concat(partial_dependence([subject], label) for label in top)
+    found = thresholds(curves, shap, uhpc.schema)
+    corners = found.query("kind == 'breakpoint'").groupby("feature")["value"].agg(list)
+    for label, planted, tolerance in [
+        ("FRI", 200, 30),
+        ("W/C", 0.30, 0.025),
+        ("SR", 1e-3, 7e-4),
+        ("Section", 1000, 250),
+    ]:
+        assert min(abs(corner - planted) for corner in corners[label]) <= tolerance, label
+    crossings = found.query("kind == 'zero crossing'")
+    assert list(crossings["prediction_above"]) == ["higher", "lower", "higher", "lower"]
+
+
+@given(st.integers(4, 15), st.floats(0.5, 5), st.sampled_from([-1, 1]))
+def test_a_kink_is_found_and_a_straight_line_has_none(kink, slope, sign):
+    x = np.arange(20.0)
+    assert breakpoints(x, sign * slope * np.abs(x - kink)) == [kink]
+    assert breakpoints(x, sign * slope * x) == []
+
+
+def test_the_printed_formula_gives_the_tabulated_predictions(uhpc):
+    front, rows = find_formula(uhpc, FormulaSearch(generations=8), 0)
+    chosen, mixes = front.query("chosen").iloc[0], uhpc.features
+    variables = {label.replace("/", "_"): mixes[label] for label in uhpc.schema.labels}
+    variables |= {"log_SR": np.log10(mixes["SR"])} | {
+        f"FS_{s}": 1.0 * (mixes["FS"] == s) for s in "NSHT"
+    }
+    by_hand = [
+        eval(chosen["formula"], {"tanh": math.tanh}, mix)
+        for mix in pd.DataFrame(variables).to_dict("records")
+    ]
+    assert by_hand == pytest.approx(list(rows["predicted"]))
+    assert front["training_rmse"].is_monotonic_decreasing
+    assert min(chosen["cv_r2"], chosen["new_source_r2"]) > 0.4
+
+
+def test_a_formulas_variables_stay_within_their_range(uhpc):
+    searcher = FormulaSearcher(uhpc.schema, FormulaSearch(generations=1), 0).fit(uhpc.features)
+    far = searcher.variables(uhpc.features.assign(FRI=1e6))
+    assert (far["FRI"] == uhpc.features["FRI"].max()).all()

@@ -1,0 +1,58 @@
+"""The searches, against scikit-optimize's own and against plain cross-validation."""
+
+import json
+
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.model_selection import PredefinedSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import SVR
+from skopt import BayesSearchCV
+
+from mixlens.core.settings import Tuning
+from mixlens.fitting.scores import score
+from mixlens.fitting.tuning.search import Search
+from mixlens.fitting.validation import cross_validate
+
+
+def test_the_papers_search_is_bayes_search_cv(uhpc):
+    search = Search("svr", 3, Tuning(search="paper", evaluations=7))
+    ours = search.run(uhpc.schema, uhpc.cv_splits())
+    encode = make_column_transformer((OneHotEncoder(), ["FS"]), remainder=StandardScaler())
+    space = {
+        f"svr__{n}": (r.low, r.high, "log-uniform" if r.log else "uniform")
+        for n, r in search.space.items()
+    }
+    theirs = BayesSearchCV(
+        make_pipeline(encode, SVR()),
+        space,
+        n_iter=7,
+        optimizer_kwargs={"n_initial_points": 5, "acq_func": "EI"},
+        scoring="neg_root_mean_squared_error",
+        cv=PredefinedSplit(uhpc.folds.loc[uhpc.training.index, "fold"]),
+        random_state=3,
+    ).fit(uhpc.training[uhpc.schema.labels], uhpc.training["TS"])
+    expected = [-value for value in theirs.cv_results_["mean_test_score"]]
+    assert list(ours["cv_rmse"]) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize("name", ["svr", "rf", "gbrt", "lightgbm", "xgboost", "catboost"])
+def test_the_fast_search_reports_what_its_winner_really_scores(uhpc, name):
+    search = Search(name, tuning=Tuning(evaluations=4, initial_points=2))
+    candidates = search.run(uhpc.schema, uhpc.cv_splits())
+    folds = cross_validate(search.winner(uhpc.schema, candidates), uhpc.cv_splits()).groupby("fold")
+    assert len(candidates) == 4
+    assert candidates.query("best")["cv_rmse"].item() == pytest.approx(
+        folds.apply(score)["rmse"].mean()
+    )
+    tried = pd.DataFrame(map(json.loads, candidates["params"]))
+    assert all(tried[key].between(low, high).all() for key, (low, high, _) in search.space.items())
+
+
+def test_a_study_can_narrow_a_range_or_fix_a_parameter(uhpc):
+    search = Search("svr", 0, Tuning(evaluations=3), {"epsilon": 0.5}, {"C": (2, 3)})
+    params = search.within(uhpc, uhpc.training).params
+    assert params["epsilon"] == 0.5
+    assert 2 <= params["C"] <= 3
