@@ -1,6 +1,7 @@
 """For the scripts that work on the best of several models."""
 
 from job import Job
+from mixlens.core.runs import Variant
 from mixlens.core.schema import Schema
 from mixlens.fitting.choice import Choice
 from mixlens.fitting.estimator import StrengthModel
@@ -12,6 +13,6 @@ def ranked_models(job: Job, schema: Schema, weighted: bool = False) -> list[Stre
     choices = {choice.name: choice for choice in job.setting("choices", list[Choice])}
     names = list(choices)
     if len(names) > 1:
-        names = rank_models(job.table("fits"), "weighted" if weighted else "main")
+        names = rank_models(job.table("fits"), Variant.WEIGHTED if weighted else Variant.MAIN)
     seed = job.setting("seed", int)
     return [StrengthModel(name, schema, choices[name].params, seed, weighted) for name in names]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from job import Job, run
-from mixlens.core.settings import Download
+from mixlens.core.settings.reading import Download
 from mixlens.data.download import fetch
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from best import ranked_models
 from job import Job, run
 from mixlens.analysis.explain.attribution import partial_dependence, shap_table, subjects
-from mixlens.core.settings import Explaining
+from mixlens.core.settings.analysis import Explaining
 
 
 def main(job: Job) -> None:

@@ -1,7 +1,7 @@
 """Draw one figure of the catalogue."""
 
 from job import Job, run
-from mixlens.core.settings import Style
+from mixlens.core.settings.style import Style
 from mixlens.outputs.figures.render import render
 
 

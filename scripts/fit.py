@@ -3,6 +3,7 @@
 import pandas as pd
 
 from job import Job, run
+from mixlens.core.runs import Variant
 from mixlens.fitting.choice import Choice
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.fitting.validation import cross_validate
@@ -12,10 +13,10 @@ from mixlens.models import BASELINE
 def main(job: Job) -> None:
     data, choice = job.data(), job.setting("choice", Choice)
     model = StrengthModel(choice.name, data.schema, choice.params, job.setting("seed", int))
-    runs = [cross_validate(model, data.splits()).assign(variant="main")]
-    if data.schema.type_label and not model.model.knows_labs and choice.name != BASELINE:
+    runs = [cross_validate(model, data.splits()).assign(variant=Variant.MAIN)]
+    if data.schema.balance_by and not model.model.knows_labs and choice.name != BASELINE:
         model.set_params(weighted=True)
-        runs.append(cross_validate(model, data.splits()).assign(variant="weighted"))
+        runs.append(cross_validate(model, data.splits()).assign(variant=Variant.WEIGHTED))
     job.save("predictions", pd.concat(runs).assign(setting=choice.setting))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 
 from job import Job, run
+from mixlens.core.runs import Variant
 from mixlens.fitting.tuning.search import Search
 from mixlens.fitting.validation import cross_validate
 
@@ -15,7 +16,7 @@ def main(job: Job) -> None:
     runs = [cross_validate(model, data.splits(new_source=False))]
     if job.setting("nested", bool) and data.has_sources:
         runs.append(cross_validate(model, data.source_splits(), partial(search.within, data)))
-    job.save("predictions", pd.concat(runs).assign(setting="tuned", variant="main"))
+    job.save("predictions", pd.concat(runs).assign(setting="tuned", variant=Variant.MAIN))
 
 
 run(main)

@@ -2,7 +2,7 @@
 
 from job import Job, run
 from mixlens.analysis.formula import find_formula
-from mixlens.core.settings import FormulaSearch
+from mixlens.core.settings.analysis import FormulaSearch
 
 
 def main(job: Job) -> None:

@@ -3,7 +3,7 @@
 import pickle
 
 from job import Job, run
-from mixlens.core.settings import Preparation, Splitting
+from mixlens.core.settings.preparation import Preparation, Splitting
 from mixlens.data.prepare import prepare
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from job import Job, run
-from mixlens.core.settings import Study
+from mixlens.core.settings.study import Study
 from mixlens.outputs.catalogue import Output
 from mixlens.outputs.report.page import Report
 

@@ -5,7 +5,7 @@ import pickle
 from pydantic_core import to_json
 
 from job import Job, run
-from mixlens.core.settings import Splitting
+from mixlens.core.settings.preparation import Splitting
 from mixlens.data.folds import assign_folds
 
 

@@ -15,7 +15,7 @@ from mixlens.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from mixlens.core.settings import Reading
+    from mixlens.core.settings.reading import Reading
     from mixlens.predict import Predictor
 
 PACKAGE = Path(__file__).parent

@@ -9,12 +9,12 @@ import pandas as pd
 from mixlens.analysis.explain.permutation import permutation_shap
 from mixlens.core.findings import Findings
 from mixlens.core.fingerprint import file_digest
-from mixlens.core.settings import Reading
+from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError, nearest
 from mixlens.labs.regressor import Forecast
 from mixlens.recipes.layout import study_recipe
 from mixlens.trained.domain import Domain
-from mixlens.trained.new_mixes import MixReader, NewMixes, Source
+from mixlens.trained.new_mixes import MixReader, MixTable, NewMixes
 from mixlens.trained.saved import SavedModel
 
 ESTIMATES = ["prediction", "lower", "upper"]
@@ -61,7 +61,7 @@ class Predictor:
                 problem = "it has changed since the model was trained. Run the workflow again."
                 raise InputError(path, problem)
 
-    def predict(self, mixes: Source, trials: Source | None = None) -> pd.DataFrame:
+    def predict(self, mixes: MixTable, trials: MixTable | None = None) -> pd.DataFrame:
         """Return the given columns, then the prediction, its interval and its standing."""
         new = self.reader.read(mixes)
         results = self.estimate(new, trials)
@@ -72,14 +72,14 @@ class Predictor:
         table = pd.concat([given, results], axis=1)
         return table.set_axis(mixes.index) if isinstance(mixes, pd.DataFrame) else table
 
-    def estimate(self, new: NewMixes, trials: Source | None = None) -> pd.DataFrame:
+    def estimate(self, new: NewMixes, trials: MixTable | None = None) -> pd.DataFrame:
         log = Findings()
         features = self.reader.features(new, log)
         tested = self._trials(trials)
         chunks = range(0, len(features), CHUNK_ROWS)
         parts = [self._estimate(features.iloc[i : i + CHUNK_ROWS], tested) for i in chunks]
         table = pd.concat(parts) if parts else pd.DataFrame()
-        in_mpa = [f"{name}_mpa" for name in ESTIMATES] if self.recipe.control_label else []
+        in_mpa = [f"{name}_mpa" for name in ESTIMATES] if self.recipe.relative_to else []
         columns = [*ESTIMATES, "in_domain", "why", *in_mpa, "nearest"]
         table = table.reindex(index=new.mixes.index, columns=columns)
         out_of_scope = {row: f"out of scope ({reason})" for row, reason in log.left_out.items()}
@@ -87,9 +87,9 @@ class Predictor:
         table["in_domain"] = table["why"] == ""
         return table.assign(data="simulated") if self.saved.manifest.simulated else table
 
-    def explain(self, mix: Source, trials: Source | None = None) -> pd.Series:
+    def explain(self, mix: MixTable, trials: MixTable | None = None) -> pd.Series:
         """Return the first mix's SHAP values, largest first."""
-        labels, tested = self.schema.all_labels, self._trials(trials)
+        labels, tested = self.schema.all_names, self._trials(trials)
         values = permutation_shap(
             lambda rows: self._forecast(rows, tested).prediction,
             self._first(mix)[labels],
@@ -98,35 +98,35 @@ class Predictor:
         )
         return pd.Series(values[0], labels).sort_values(key=np.abs, ascending=False)
 
-    def nearest_mixes(self, mix: Source) -> pd.DataFrame:
+    def nearest_mixes(self, mix: MixTable) -> pd.DataFrame:
         """Return the training rows that are most like the first mix."""
         return self.saved.features.iloc[self.domain.nearest(self._first(mix))[0]]
 
-    def _first(self, mix: Source) -> pd.DataFrame:
+    def _first(self, mix: MixTable) -> pd.DataFrame:
         new, log = self.reader.read(mix), Findings()
         features = self.reader.features(new, log)
         if reason := log.left_out.get(new.mixes.index[0]):
             raise InputError(new.sheet.path, f"the mix is out of scope ({reason}).")
         return features.iloc[:1]
 
-    def _trials(self, trials: Source | None) -> pd.DataFrame:
+    def _trials(self, trials: MixTable | None) -> pd.DataFrame:
         return self.saved.features.iloc[:0] if trials is None else self.reader.trials(trials)
 
     def _forecast(self, rows: pd.DataFrame, tested: pd.DataFrame) -> Forecast:
-        labels = self.schema.all_labels
+        labels = self.schema.all_names
         lab = self.saved.regressor.new_lab(pd.concat([tested[labels], rows[labels]]))
-        forecast = lab.given(np.arange(len(tested)), tested[self.schema.target.label])
+        forecast = lab.given(np.arange(len(tested)), tested[self.schema.target.name])
         return forecast.take(len(tested) + np.arange(len(rows)))
 
     def _estimate(self, rows: pd.DataFrame, tested: pd.DataFrame) -> pd.DataFrame:
         forecast = self._forecast(rows, tested)
         values = (forecast.prediction, *self.saved.manifest.calibration.interval(forecast))
         table = pd.DataFrame(dict(zip(ESTIMATES, values, strict=True)), index=rows.index)
-        if control := self.recipe.control_label:
+        if control := self.recipe.relative_to:
             table = table.join(table.mul(rows[control], axis=0).add_suffix("_mpa"))
         training = self.saved.features
         names = training["source"].fillna("") + " row " + training.index.astype("str")
-        names += training[self.schema.target.label].map(" ({:.3g})".format)
+        names += training[self.schema.target.name].map(" ({:.3g})".format)
         neighbours = names.str.strip().to_numpy()[self.domain.nearest(rows)]
         return table.assign(
             why=self.domain.why_outside(rows), nearest=[*map("; ".join, neighbours)]

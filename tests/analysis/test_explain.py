@@ -18,7 +18,7 @@ from mixlens.analysis.explain.attribution import (
 from mixlens.analysis.explain.permutation import BACKGROUND_ROWS, permutation_shap
 from mixlens.analysis.explain.thresholds import breakpoints
 from mixlens.analysis.formula import FormulaSearcher, find_formula
-from mixlens.core.settings import FormulaSearch
+from mixlens.core.settings.analysis import FormulaSearch
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.outputs.tables.explanation import importance, thresholds
 
@@ -33,7 +33,7 @@ def explained(name, data, rows, **params):
 def test_shap_values_add_up_from_one_base(uhpc, name):
     (subject,) = explained(name, uhpc, 12, **SMALL.get(name, {}))
     shap = shap_table(subject)
-    assert set(shap["feature"]) == set(uhpc.schema.labels)
+    assert set(shap["feature"]) == set(uhpc.schema.input_names)
     # The base is what the values leave over, so it is the same for all rows only if they add up.
     assert np.ptp(shap["base"]) < 1e-3
     assert shap["shap"].std() > 1e-3
@@ -88,7 +88,7 @@ def test_a_kink_is_found_and_a_straight_line_has_none(kink, slope, sign):
 def test_the_printed_formula_gives_the_tabulated_predictions(uhpc):
     front, rows = find_formula(uhpc, FormulaSearch(generations=8), 0)
     chosen, mixes = front.query("chosen").iloc[0], uhpc.features
-    variables = {label.replace("/", "_"): mixes[label] for label in uhpc.schema.labels}
+    variables = {label.replace("/", "_"): mixes[label] for label in uhpc.schema.input_names}
     variables |= {"log_SR": np.log10(mixes["SR"])} | {
         f"FS_{s}": 1.0 * (mixes["FS"] == s) for s in "NSHT"
     }

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixlens.analysis.screening import find_limit, level_means, screen
-from mixlens.core.settings import Screening
+from mixlens.core.settings.analysis import Screening
 
 
 def table(*mixes):

@@ -58,6 +58,6 @@ def test_faults_of_scm_sheets(tmp_path):
 def test_an_absent_input_is_left_out_and_said_so(tmp_path):
     table = cells(UHPC_DEMO).drop(columns=["strain_rate", "loading_rate_mm_min", "silica_fume"])
     result = prepared(**saved(table, tmp_path, UHPC_DEMO))
-    assert [feature.label for feature in result.schema.absent] == ["SR", "F/C"]
+    assert [feature.name for feature in result.schema.absent] == ["SR", "F/C"]
     assert "SR" not in result.features
     assert not rows_with(result.findings, "strain rate not stated")

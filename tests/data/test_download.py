@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from mixlens.core.settings import Download
+from mixlens.core.settings.reading import Download
 from mixlens.data.download import fetch
 from mixlens.errors import InputError
 from support import UHPC_DEMO, project

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mixlens.core.settings import Screening
+from mixlens.core.settings.analysis import Screening
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.fitting.scores import score
 from mixlens.fitting.validation import cross_validate

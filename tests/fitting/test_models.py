@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 from mixlens import models
-from mixlens.core.settings import NewLab, Tuning
+from mixlens.core.settings.fitting import NewLabReplay, Tuning
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.fitting.new_lab import assess_baselines, assess_recommended
@@ -80,7 +80,7 @@ def test_scores_agree_with_scikit_learn(uhpc):
 
 
 def test_baselines_are_scored_on_the_recommended_models_rows(uhpc):
-    settings = NewLab(draws=2, trial_mixes=[1, 3])
+    settings = NewLabReplay(draws=2, trial_mixes=[1, 3])
     own, _ = assess_recommended(uhpc, settings, 0)
     trials = pd.concat(
         [own.query("scope == 'trials'"), assess_baselines(model("brr", uhpc), uhpc, settings)]

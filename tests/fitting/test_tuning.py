@@ -11,7 +11,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVR
 from skopt import BayesSearchCV
 
-from mixlens.core.settings import Tuning
+from mixlens.core.settings.fitting import Tuning
 from mixlens.fitting.scores import score
 from mixlens.fitting.tuning.search import Search
 from mixlens.fitting.validation import cross_validate
@@ -33,7 +33,7 @@ def test_the_papers_search_is_bayes_search_cv(uhpc):
         scoring="neg_root_mean_squared_error",
         cv=PredefinedSplit(uhpc.folds.loc[uhpc.training.index, "fold"]),
         random_state=3,
-    ).fit(uhpc.training[uhpc.schema.labels], uhpc.training["TS"])
+    ).fit(uhpc.training[uhpc.schema.input_names], uhpc.training["TS"])
     expected = [-value for value in theirs.cv_results_["mean_test_score"]]
     assert list(ours["cv_rmse"]) == pytest.approx(expected, rel=1e-3)
 

@@ -14,7 +14,7 @@ from mixlens.labs import regressor
 from mixlens.labs.encoding import TargetScale
 from mixlens.labs.intervals import assess_new_labs, conformal_factor
 from mixlens.labs.process import JITTER, Evidence, SharedCurve
-from mixlens.labs.regressor import LabRegressor, NewLab
+from mixlens.labs.regressor import LabRegressor, LabView
 from mixlens.labs.trials import draw_trials
 
 NOISE = 1.0
@@ -218,7 +218,7 @@ def test_trials_give_the_posterior_of_the_joint_distribution(small_process):
     variance = kernel.variance(points[new]) - (explained**2).sum(axis=1)
     centre, noise = curve.mean(points[new]), kernel.noise_variance(points[new])
     scale = TargetScale(logarithmic=False, mean=0, deviation=1, floor=-np.inf)
-    view = NewLab(kernel, scale, points[new], centre, variance, noise, explained)
+    view = LabView(kernel, scale, points[new], centre, variance, noise, explained)
     forecast = view.given([0, 1], y[7:9])
     joint = reference_covariance(kernel, points, np.r_[labs[train], [-1] * 5])
     gain = np.linalg.solve(joint[known, known], joint[known, 9:])

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from mixlens import recipes
 from mixlens.core.expressions import Expression
-from mixlens.core.settings import Study
+from mixlens.core.settings.study import Study
 from mixlens.errors import InputError
 from mixlens.outputs.catalogue import catalogue
 from mixlens.project.config import load_studies, read_config

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mixlens.core.schema import Column
-from mixlens.core.settings import Reading
+from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError
 from mixlens.sheet.cells import CellReader
 from support import ASH_DEMO, UHPC_DEMO, apply_rules, cells, prepared

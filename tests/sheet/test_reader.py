@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixlens.core.schema import Column
-from mixlens.core.settings import Reading
+from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError
 from mixlens.sheet.cells import CellReader
 from support import ASH_DEMO, UHPC_DEMO, cells, prepared

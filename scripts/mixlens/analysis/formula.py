@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pyoperon.sklearn import SymbolicRegressor
 
 from mixlens.core.schema import Schema
-from mixlens.core.settings import FormulaSearch
+from mixlens.core.settings.analysis import FormulaSearch
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.preprocessing import MedianImputer
 from mixlens.fitting.scores import summarise
@@ -45,7 +45,7 @@ class FormulaSearcher:
         self.imputer_ = MedianImputer(self.schema).fit(rows)
         self.variables_ = _name_variables(self.imputer_.transform(rows), self.schema)
         rows = rows.sample(min(len(rows), MAX_ROWS), random_state=self.seed)
-        table, y = self.variables(rows), rows[self.schema.target.label].to_numpy()
+        table, y = self.variables(rows), rows[self.schema.target.name].to_numpy()
         scale = table.abs().mean().replace(0, 1)
         search = SymbolicRegressor(
             allowed_symbols=OPERATORS,
@@ -191,7 +191,7 @@ def _name_variables(rows: pd.DataFrame, schema: Schema) -> dict[str, Variable]:
         variables[name] = variable
 
     for feature in schema.inputs:
-        label, values = feature.label, rows[feature.label]
+        label, values = feature.name, rows[feature.name]
         if feature.categorical:
             for level in values.value_counts().index[:MAX_LEVELS]:
                 add(f"{label}_{level}", Variable(label, f"1 if {label} is {level}, else 0", level))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mixlens.core.settings import Screening
+from mixlens.core.settings.analysis import Screening
 from mixlens.fitting.scores import interval, resample_counts
 
 FEW_SOURCES = 2

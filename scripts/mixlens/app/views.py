@@ -26,11 +26,11 @@ class Views:
 
     @property
     def _unit(self) -> str:
-        return "MPa" if self.predictor.recipe.control_label else self.predictor.schema.target.unit
+        return "MPa" if self.predictor.recipe.relative_to else self.predictor.schema.target.unit
 
     @property
     def _suffix(self) -> str:
-        return "_mpa" if self.predictor.recipe.control_label else ""
+        return "_mpa" if self.predictor.recipe.relative_to else ""
 
     def headline(self) -> None:
         result = self.predictor.predict(self.mix, self.trials).iloc[0]

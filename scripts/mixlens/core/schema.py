@@ -1,12 +1,24 @@
 """What the columns of a sheet and the inputs of a model are."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal
 
 NOT_STATED = "not stated"
 """The level that a missing category takes."""
 
-Kind = Literal["label", "text", "auto", "number", "mass", "percent", "strength"]
+Kind = Literal["id", "text", "auto", "number", "mass", "percent", "strength"]
+
+
+class Law(StrEnum):
+    """What physics says of the target as one input grows. The recommended model obeys it."""
+
+    RISES = "rises"
+    FALLS = "falls"
+    AGE = "age"
+    """The input is the age in days: the target never falls, and gains less and less."""
+    DOSE = "dose"
+    """The target is a ratio to a control, and is 1 where this input is 0."""
 
 
 def with_unit(text: str, unit: str) -> str:
@@ -17,7 +29,7 @@ def with_unit(text: str, unit: str) -> str:
 class Column:
     """A column of a user's sheet.
 
-    A `label` identifies a row and is no input. An `auto` column is one that the study names: it
+    An `id` identifies a row and is no input. An `auto` column is one that the study names: it
     holds numbers if most of its cells do, or if `numeric` says that it must. An unused
     header that matches the pattern `telltale` may be this column, so the user is asked.
     """
@@ -36,7 +48,7 @@ class Column:
 
     @property
     def is_text(self) -> bool:
-        return self.kind in ("label", "text")
+        return self.kind in ("id", "text")
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,7 @@ class Feature:
     that has one, or else the overall median. Boosters keep gaps unless `always_fill` is set.
     """
 
-    label: str
+    name: str
     about: str = ""
     unit: str = ""
     made_of: tuple[str, ...] = ()
@@ -60,10 +72,11 @@ class Feature:
     recompute: str = ""
     absent_means_zero: bool = False
     plausible: tuple[float, float] | None = None
+    law: Law | None = None
 
     @property
     def axis_label(self) -> str:
-        return with_unit(self.label, self.unit)
+        return with_unit(self.name, self.unit)
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,7 @@ class Schema:
     """The features that one study turned out to have.
 
     `extras` are inputs of the recommended model alone, and `helpers` are inputs of no model.
+    Folds and weights balance the levels of the category `balance_by`.
     """
 
     inputs: tuple[Feature, ...]
@@ -78,19 +92,19 @@ class Schema:
     extras: tuple[Feature, ...] = ()
     helpers: tuple[Feature, ...] = ()
     absent: tuple[Feature, ...] = ()
-    type_label: str | None = None
+    balance_by: str | None = None
     engineered: bool = False
     sheet_units: dict[str, str] = field(default_factory=dict)
     """The units in which the sheet gave the study's own columns."""
 
-    def __getitem__(self, label: str) -> Feature:
+    def __getitem__(self, name: str) -> Feature:
         features = (*self.inputs, *self.extras, *self.helpers, *self.absent, self.target)
-        return next(feature for feature in features if feature.label == label)
+        return next(feature for feature in features if feature.name == name)
 
     @property
-    def labels(self) -> list[str]:
-        return [feature.label for feature in self.inputs]
+    def input_names(self) -> list[str]:
+        return [feature.name for feature in self.inputs]
 
     @property
-    def all_labels(self) -> list[str]:
-        return [feature.label for feature in (*self.inputs, *self.extras)]
+    def all_names(self) -> list[str]:
+        return [feature.name for feature in (*self.inputs, *self.extras)]

@@ -4,7 +4,7 @@ import pandas as pd
 
 from mixlens.core.findings import Findings
 from mixlens.core.schema import Schema
-from mixlens.core.settings import Auditing, Preparation
+from mixlens.core.settings.preparation import Auditing, Preparation
 from mixlens.data.mixes import complete
 from mixlens.data.repeats import first_alike, likely_repeats
 from mixlens.recipes.layout import Layout, layouts, study_recipe
@@ -17,11 +17,15 @@ SLIPS: dict[str, dict[float, str]] = {
 
 
 def audit(
-    read: pd.DataFrame, features: pd.DataFrame, schema: Schema, study: Preparation, limits: Auditing
+    read: pd.DataFrame,
+    features: pd.DataFrame,
+    schema: Schema,
+    preparation: Preparation,
+    limits: Auditing,
 ) -> pd.DataFrame:
     """Check every tested row of the sheet, in use or not, and the features of those in use."""
     log = Findings()
-    layout = next(form for form in layouts(study) if form.engineered == schema.engineered)
+    layout = next(form for form in layouts(preparation) if form.engineered == schema.engineered)
     tested = complete(read, layout, Findings()).dropna(subset=list(layout.measured))
     for name in read.columns.drop("source"):
         if read[name].isna().all():
@@ -29,25 +33,25 @@ def audit(
         elif read[name].nunique(dropna=False) == 1:
             log.flag_column("constant column", name, f"always {read[name].iloc[0]}")
     _check_repeats(tested, layout, log)
-    check_mixes(tested, layout, study, limits, log)
+    check_mixes(tested, layout, preparation, limits, log)
     for feature in schema.inputs:
         if feature.plausible:
-            _check_range(features[feature.label], feature.plausible, "", log)
-    target = features[schema.target.label]
-    _check_equal_inputs(features[schema.all_labels], target, limits, log)
+            _check_range(features[feature.name], feature.plausible, "", log)
+    target = features[schema.target.name]
+    _check_equal_inputs(features[schema.all_names], target, limits, log)
     for rule, mask in outliers(target, limits).items():
         log.note("flagged", f"outlier by {rule}", mask, str(target.name), "{:.4g}", target)
     return log.table(read)
 
 
 def check_mixes(
-    mixes: pd.DataFrame, layout: Layout, study: Preparation, limits: Auditing, log: Findings
+    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, limits: Auditing, log: Findings
 ) -> None:
     for column in layout.columns:
         if column.plausible:
             _check_range(mixes[column.name], column.plausible, column.unit, log)
     if not layout.engineered:
-        study_recipe(study).rules.audit(mixes, limits, log)
+        study_recipe(preparation).rules.audit(mixes, limits, log)
 
 
 def outliers(values: pd.Series, limits: Auditing) -> dict[str, pd.Series]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from mixlens.core.runs import Validation
 from mixlens.core.schema import Schema
 
 
@@ -26,7 +27,7 @@ class Dataset:
 
     @property
     def target(self) -> pd.Series:
-        return self.features[self.schema.target.label]
+        return self.features[self.schema.target.name]
 
     @property
     def training(self) -> pd.DataFrame:
@@ -37,10 +38,10 @@ class Dataset:
         return bool((self.folds["source_fold"] >= 0).all())
 
     def cv_splits(self) -> Iterator[Split]:
-        yield from self._by("cv", self.training, self.folds["fold"])
+        yield from self._by(Validation.CV, self.training, self.folds["fold"])
 
     def source_splits(self) -> Iterator[Split]:
-        yield from self._by("new_source", self.features, self.folds["source_fold"])
+        yield from self._by(Validation.NEW_SOURCE, self.features, self.folds["source_fold"])
 
     def splits(self, new_source: bool = True) -> Iterator[Split]:
         yield from self.cv_splits()

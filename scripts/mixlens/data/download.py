@@ -4,7 +4,7 @@ import hashlib
 import urllib.request
 from pathlib import Path
 
-from mixlens.core.settings import Download
+from mixlens.core.settings.reading import Download
 from mixlens.errors import InputError
 from mixlens.sheet.files import MAX_BYTES
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mixlens.core.schema import Schema
-from mixlens.core.settings import Splitting
+from mixlens.core.settings.preparation import Splitting
 
 MIN_ROWS_PER_FOLD = 2
 MIN_ROWS = 15
@@ -18,10 +18,10 @@ def assign_folds(
     """Return each row's `fold` and `role`, and its `group` of sources and `source_fold`."""
     random = np.random.default_rng(seed)
     scored = features[_is_scored(features, schema, split)]
-    if schema.type_label:
-        strata = scored[schema.type_label]
+    if schema.balance_by:
+        strata = scored[schema.balance_by]
     else:
-        rank = scored[schema.target.label].rank(method="first") - 1
+        rank = scored[schema.target.name].rank(method="first") - 1
         strata = rank * split.strata // len(scored)
     # Dealing from a deck sorted by stratum gives every part its share of each, to within a row.
     deck = strata.sample(frac=1, random_state=random).sort_values(kind="stable").index
@@ -45,7 +45,7 @@ def why_no_folds(
     if len(features) < MIN_ROWS:
         problems.append(f"too few rows: {len(features)} are in use, and a study needs {MIN_ROWS}.")
     elif training < MIN_ROWS_PER_FOLD * split.folds:
-        hint = " or `split.min_type_rows`" if schema.type_label else ""
+        hint = " or `split.min_type_rows`" if schema.balance_by else ""
         problems.append(
             f"too few rows for {split.folds} folds: {training} can be scored, and each fold needs "
             f"{MIN_ROWS_PER_FOLD}. Add rows, or lower `split.folds`{hint}."
@@ -60,9 +60,9 @@ def why_no_folds(
 
 
 def _is_scored(features: pd.DataFrame, schema: Schema, split: Splitting) -> pd.Series:
-    if schema.type_label is None:
+    if schema.balance_by is None:
         return pd.Series(True, index=features.index)
-    types = features[schema.type_label]
+    types = features[schema.balance_by]
     return types.map(types.value_counts()) >= split.min_type_rows
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mixlens.core.findings import Findings
 from mixlens.core.schema import NOT_STATED
-from mixlens.core.settings import Preparation
+from mixlens.core.settings.preparation import Preparation
 from mixlens.recipes.common import fill_blocks
 from mixlens.recipes.layout import Layout, study_recipe
 from mixlens.sheet.headers import check_absent, match_headers
@@ -34,12 +34,12 @@ class Mixes:
     summaries: pd.Series
 
 
-def named_columns(study: Preparation) -> dict[str, list[str] | None]:
-    return ({"source": [study.source]} if study.source else {}) | study.columns
+def named_columns(preparation: Preparation) -> dict[str, list[str] | None]:
+    return ({"source": [preparation.source]} if preparation.source else {}) | preparation.columns
 
 
-def read_mixes(sheet: Sheet, study: Preparation, forms: list[Layout]) -> Mixes:
-    named = named_columns(study)
+def read_mixes(sheet: Sheet, preparation: Preparation, forms: list[Layout]) -> Mixes:
+    named = named_columns(preparation)
     matches = [(form, match_headers(sheet.headers, form.columns, named)) for form in forms]
     layout, match = max(
         matches,
@@ -50,7 +50,7 @@ def read_mixes(sheet: Sheet, study: Preparation, forms: list[Layout]) -> Mixes:
         ),
     )
     check_absent(match, layout.columns, named)
-    table = read_columns(sheet, match, layout.columns, study)
+    table = read_columns(sheet, match, layout.columns, preparation)
     answers = [i for name in layout.measured for i in match.positions.get(name, [])]
     table.problems += [
         f"{match.name(position)} is the target, so it cannot be the input '{column.name}' too."
@@ -96,23 +96,31 @@ def complete(values: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFram
     return mixes
 
 
-def impute(mixes: pd.DataFrame, layout: Layout, study: Preparation, log: Findings) -> pd.DataFrame:
-    rules = study_recipe(study).rules
-    return log.kept((rules.tidy if layout.engineered else rules.impute)(mixes, study, log))
+def impute(
+    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+) -> pd.DataFrame:
+    rules = study_recipe(preparation).rules
+    return log.kept((rules.tidy if layout.engineered else rules.impute)(mixes, preparation, log))
 
 
-def select(mixes: pd.DataFrame, layout: Layout, study: Preparation, log: Findings) -> pd.DataFrame:
-    return mixes if layout.engineered else study_recipe(study).rules.select(mixes, study, log)
+def select(
+    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+) -> pd.DataFrame:
+    return (
+        mixes
+        if layout.engineered
+        else study_recipe(preparation).rules.select(mixes, preparation, log)
+    )
 
 
-def fuse(mixes: pd.DataFrame, layout: Layout, study: Preparation) -> pd.DataFrame:
+def fuse(mixes: pd.DataFrame, layout: Layout, preparation: Preparation) -> pd.DataFrame:
     """Return the source, inputs, helpers, extra inputs and target of imputed mixes."""
-    recipe = study_recipe(study)
-    fused = mixes if layout.engineered else recipe.rules.fuse(mixes, study)
+    recipe = study_recipe(preparation)
+    fused = mixes if layout.engineered else recipe.rules.fuse(mixes, preparation)
     features = {"source": mixes["source"]}
-    features |= {f.label: fused[f.label] for f in (*recipe.inputs, *recipe.helpers)}
-    features |= {name: mixes[name] for name in study.extra_inputs}
-    features[recipe.target.label] = fused[recipe.target.label]
+    features |= {f.name: fused[f.name] for f in (*recipe.inputs, *recipe.helpers)}
+    features |= {name: mixes[name] for name in preparation.extra_inputs}
+    features[recipe.target.name] = fused[recipe.target.name]
     return pd.DataFrame(
         {name: values if name == "source" else _settle(values) for name, values in features.items()}
     )

@@ -11,7 +11,7 @@ from mixlens.core.schema import Column
 from mixlens.errors import InputError, nearest
 from mixlens.predict import Predictor
 from mixlens.recipes.layout import Layout, layouts
-from mixlens.trained.new_mixes import NewMixes, Source
+from mixlens.trained.new_mixes import MixTable, NewMixes
 
 STEPS = 100
 
@@ -39,7 +39,7 @@ def usual_lever(predictor: Predictor) -> str | None:
 
 
 def sweep(
-    predictor: Predictor, mix: Source, column: str | None = None, trials: Source | None = None
+    predictor: Predictor, mix: MixTable, column: str | None = None, trials: MixTable | None = None
 ) -> pd.DataFrame:
     """Predict one mix with `column` at each step of its range in the data."""
     new = predictor.reader.read(mix)
@@ -89,7 +89,7 @@ def why_nothing_qualifies(swept: pd.DataFrame, required: float) -> str:
 
 def _steps(predictor: Predictor, new: NewMixes, column: str) -> np.ndarray:
     """Return round values over the range tested, for this type of SCM where the data have it."""
-    saved, kind = predictor.saved, predictor.schema.type_label
+    saved, kind = predictor.saved, predictor.schema.balance_by
     seen = saved.mixes[column]
     if kind:
         alike = saved.features[kind].isin(predictor.reader.features(new, Findings())[kind])

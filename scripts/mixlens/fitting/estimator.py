@@ -29,12 +29,12 @@ class StrengthModel(BaseEstimator):  # type: ignore[misc]
         return get_model(self.name)
 
     def fit(self, rows: pd.DataFrame) -> Self:
-        x, y = self.fit_encoding(rows), rows[self.schema.target.label].to_numpy()
+        x, y = self.fit_encoding(rows), rows[self.schema.target.name].to_numpy()
         options: dict[str, Any] = {}
         if self.model.knows_labs:
             options["sources"] = _sources(rows)
         elif self.weighted:
-            options["sample_weight"] = inverse_frequency_weights(rows[self.schema.type_label])
+            options["sample_weight"] = inverse_frequency_weights(rows[self.schema.balance_by])
         self.regressor_ = self.model.build(self.params, self.seed)
         self.regressor_.fit(x, y, **options)
         return self
@@ -49,7 +49,7 @@ class StrengthModel(BaseEstimator):  # type: ignore[misc]
     def inputs(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return what the model sees of `rows`, in physical units."""
         if self.model.knows_labs:
-            return rows[self.schema.all_labels]
+            return rows[self.schema.all_names]
         return self.imputer_.transform(rows)
 
     def encode(self, inputs: pd.DataFrame) -> Any:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from mixlens.core.settings import NewLab
+from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.labs.intervals import Calibration, assess_new_labs
@@ -29,7 +29,7 @@ COLUMNS = [
 
 
 def assess_recommended(
-    data: Dataset, settings: NewLab, seed: int
+    data: Dataset, settings: NewLabReplay, seed: int
 ) -> tuple[pd.DataFrame, Calibration]:
     """Return held-out predictions with intervals, and the calibration to ship with the model.
 
@@ -39,7 +39,7 @@ def assess_recommended(
     if not data.has_sources:
         folds = np.random.default_rng(seed).permutation(len(folds)) % RANDOM_FOLDS
     assessment = assess_new_labs(
-        data.features[data.schema.all_labels],
+        data.features[data.schema.all_names],
         data.target,
         sources if data.has_sources else None,
         folds,
@@ -57,7 +57,7 @@ def assess_recommended(
     return table[[*COLUMNS, "lower", "upper"]], assessment.calibration
 
 
-def assess_baselines(model: StrengthModel, data: Dataset, settings: NewLab) -> pd.DataFrame:
+def assess_baselines(model: StrengthModel, data: Dataset, settings: NewLabReplay) -> pd.DataFrame:
     """Score the mean of the trial mixes, and `model` refitted with them, on the same draws."""
     tables = list(_baselines(model, data, settings)) if data.has_sources else []
     if not tables:
@@ -65,11 +65,13 @@ def assess_baselines(model: StrengthModel, data: Dataset, settings: NewLab) -> p
     return _identify(pd.concat(tables).assign(scope="trials"), data)[COLUMNS]
 
 
-def _baselines(model: StrengthModel, data: Dataset, settings: NewLab) -> Iterator[pd.DataFrame]:
+def _baselines(
+    model: StrengthModel, data: Dataset, settings: NewLabReplay
+) -> Iterator[pd.DataFrame]:
     rows, target = data.features, data.target.to_numpy()
     counts, folds = _counts(settings), data.folds["source_fold"].to_numpy()
     draws = draw_trials(
-        rows[data.schema.all_labels], rows["source"], max(counts), settings.draws, model.seed
+        rows[data.schema.all_names], rows["source"], max(counts), settings.draws, model.seed
     )
     refit = f"{model.name}_refitted" if model.name == RECOMMENDED else model.name
     for fold in np.unique(folds):
@@ -104,11 +106,11 @@ def _trial_means(draws: list[Draw], count: int, target: np.ndarray, fallback: fl
     return np.repeat(means, [len(draw.scored) for draw in draws])
 
 
-def _counts(settings: NewLab) -> list[int]:
+def _counts(settings: NewLabReplay) -> list[int]:
     return sorted({0, *settings.trial_mixes})
 
 
 def _identify(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     rows = data.features.iloc[table["position"].to_numpy(dtype=int)]
-    measured = rows[data.schema.target.label].to_numpy()
+    measured = rows[data.schema.target.name].to_numpy()
     return table.assign(row=rows.index, source=rows["source"].to_numpy(), measured=measured)

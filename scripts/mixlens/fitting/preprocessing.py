@@ -20,8 +20,8 @@ class MedianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, rows: pd.DataFrame, y: object = None) -> Self:
         self.medians_ = {
-            feature.label: [
-                rows.groupby(list(keys))[feature.label].median().rename("median")
+            feature.name: [
+                rows.groupby(list(keys))[feature.name].median().rename("median")
                 for keys in feature.fill_by
                 if set(keys) <= set(rows)
             ]
@@ -33,18 +33,18 @@ class MedianImputer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, rows: pd.DataFrame) -> pd.DataFrame:
         rows = rows.copy()
         for feature in self._to_fill():
-            values = rows[feature.label]
+            values = rows[feature.name]
             if not values.hasnans:
                 continue
             if feature.recompute:
                 values = values.fillna(self._recompute(feature, rows))
-            for medians in self.medians_[feature.label]:
+            for medians in self.medians_[feature.name]:
                 keys = list(medians.index.names)
                 values = values.fillna(rows[keys].join(medians, on=keys)["median"])
-            rows[feature.label] = values.fillna(self.overall_[feature.label])
+            rows[feature.name] = values.fillna(self.overall_[feature.name])
         # A feature that no training row states carries nothing, so any constant will do.
         unstated = self.overall_.index[self.overall_.isna()]
-        return rows[self.schema.labels].fillna(dict.fromkeys(unstated, 0))
+        return rows[self.schema.input_names].fillna(dict.fromkeys(unstated, 0))
 
     def _to_fill(self) -> list[Feature]:
         numeric = (f for f in (*self.schema.helpers, *self.schema.inputs) if not f.categorical)

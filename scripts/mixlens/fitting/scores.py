@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mixlens.core.runs import Validation, Variant
+
 RUN = ["model", "label", "setting", "variant"]
 SCORES = ["r2", "rmse", "mae"]
 RESAMPLES = 1000
@@ -30,16 +32,18 @@ def score_folds(predictions: pd.DataFrame) -> pd.DataFrame:
 def summarise(predictions: pd.DataFrame) -> pd.DataFrame:
     """Score `cv` as the mean over folds, and the other validations over all rows at once."""
     pooled = predictions.assign(
-        fold=predictions["fold"].where(predictions["validation"] == "cv", -1)
+        fold=predictions["fold"].where(predictions["validation"] == Validation.CV, -1)
     )
     return (
         score_folds(pooled).groupby([*RUN, "validation"], sort=False, as_index=False)[SCORES].mean()
     )
 
 
-def rank_models(predictions: pd.DataFrame, variant: str = "main") -> list[str]:
+def rank_models(predictions: pd.DataFrame, variant: str = Variant.MAIN) -> list[str]:
     """Order models by cross-validated RMSE. The test set has no say."""
-    chosen = predictions[(predictions["validation"] == "cv") & (predictions["variant"] == variant)]
+    chosen = predictions[
+        (predictions["validation"] == Validation.CV) & (predictions["variant"] == variant)
+    ]
     return list(summarise(chosen).sort_values("rmse", kind="stable")["model"])
 
 

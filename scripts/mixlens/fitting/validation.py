@@ -31,7 +31,7 @@ def cross_validate(
             "validation": validation,
             "fold": fold,
             "row": held_out.index,
-            "measured": held_out[model.schema.target.label].to_numpy(),
+            "measured": held_out[model.schema.target.name].to_numpy(),
             "predicted": fitted.predict(held_out),
             "seconds": time.process_time() - start,
         }
@@ -44,7 +44,7 @@ def run_sensitivity(model: StrengthModel, data: Dataset, run: Sensitivity) -> pd
     family = [feature for feature in schema.inputs if feature.family == run.family]
     if not family:
         raise UnsupportedError(f"the study has no {run.family}")
-    gaps = data.features[[feature.label for feature in family]].isna().any(axis=1)
+    gaps = data.features[[feature.name for feature in family]].isna().any(axis=1)
     if run.change != "removed" and not gaps.any():
         raise UnsupportedError(f"no {run.family} is missing, so it would repeat the weighted run")
 

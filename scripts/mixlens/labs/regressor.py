@@ -55,7 +55,7 @@ class Forecast:
 
 
 @dataclass(frozen=True)
-class NewLab:
+class LabView:
     """Some mixes, as they would turn out in one unseen lab."""
 
     kernel: Kernel
@@ -67,7 +67,7 @@ class NewLab:
     explained: Floats
     _covariances: dict[int, Floats] = field(default_factory=dict, init=False, repr=False)
 
-    def take(self, rows: Positions) -> "NewLab":
+    def take(self, rows: Positions) -> "LabView":
         """The same view of fewer rows, so that one costly view can serve many sources."""
         arrays = ("points", "centre", "variance", "noise", "explained")
         return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
@@ -138,13 +138,13 @@ class LabRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
                 centre[rows] += _in_chunks(self.labs_[source].mean, points[rows])
         return self.scale_.decode(centre)
 
-    def new_lab(self, X: pd.DataFrame) -> NewLab:
+    def new_lab(self, X: pd.DataFrame) -> LabView:
         """Do the costly part of forecasting these rows in one unseen lab."""
         points = self.encoder_.encode(X)
         explained = _in_chunks(self.curve_.explained, points)
         variance = self.kernel_.variance(points) - np.einsum("ij,ij->i", explained, explained)
         centre, noise = self._centre(points), self.kernel_.noise_variance(points)
-        return NewLab(self.kernel_, self.scale_, points, centre, variance, noise, explained)
+        return LabView(self.kernel_, self.scale_, points, centre, variance, noise, explained)
 
     def _learn(self, points: Floats, y: Floats, members: dict[str, Positions]) -> None:
         generator = np.random.default_rng(self.random_state)

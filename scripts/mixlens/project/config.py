@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from mixlens import models, recipes
 from mixlens.core.expressions import Expression
 from mixlens.core.fingerprint import PACKAGE
-from mixlens.core.settings import Reading, Study
+from mixlens.core.settings.reading import Reading
+from mixlens.core.settings.study import Study
 from mixlens.errors import InputError, unknown
 from mixlens.recipes.layout import layouts
 
@@ -145,10 +146,10 @@ def _check_own_columns(study: Study) -> Iterator[str]:
     own = [*study.features, *study.extra_inputs, *study.derived]
     for name in sorted(set(RESERVED) & {*own, study.target}):
         yield f"'{name}' is reserved. Give that column another name under `columns`."
-    taken = {*study.features, *study.derived, *(f.label for f in (*recipe.inputs, *recipe.helpers))}
+    taken = {*study.features, *study.derived, *(f.name for f in (*recipe.inputs, *recipe.helpers))}
     for name in sorted(taken & set(study.extra_inputs)):
         yield f"'{name}' is a feature already, so it cannot be in `extra_inputs`."
-    answers = {study.target or recipe.target.label, recipe.measured}
+    answers = {study.target or recipe.target.name, recipe.measured}
     for position, (name, text) in enumerate(study.derived.items()):
         reads = set(Expression(text).columns)
         if not reads or reads & set(list(study.derived)[position:]):

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from mixlens.core.settings import Preparation, Reading
+from mixlens.core.settings.preparation import Preparation
+from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError, nearest
 from mixlens.recipes import SOURCE
 from mixlens.recipes.layout import Layout, layouts

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from mixlens.core.fingerprint import file_digest
-from mixlens.core.settings import Study
+from mixlens.core.settings.study import Study
 from mixlens.fitting.choice import Choice
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.catalogue import Kind, Output, catalogue

@@ -11,17 +11,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from mixlens.core.findings import Findings
-    from mixlens.core.settings import Auditing, Preparation
+    from mixlens.core.settings.preparation import Auditing, Preparation
 
 NAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/rules.py"))
 SOURCE = Column(
     "source",
-    "label",
+    "id",
     "",
     "Paper or lab",
     ("reference", "ref", "paper", "study", "lab", "laboratory"),
 )
-MIX = Column("mix", "label", about="The mix's name", aliases=("mix id", "mix name", "mixture"))
+MIX = Column("mix", "id", about="The mix's name", aliases=("mix id", "mix name", "mixture"))
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Recipe:
     setting: Literal["default", "fixed"] = "default"
     defaults: dict[str, Any] = field(default_factory=dict)
     helpers: tuple[Feature, ...] = ()
-    type_label: str | None = None
-    control_label: str | None = None
+    balance_by: str | None = None
+    relative_to: str | None = None
     sensitivities: tuple[Sensitivity, ...] = ()
     lever: Lever | None = None
     not_in_form: tuple[str, ...] = ()
@@ -71,20 +71,20 @@ class Rules(Protocol):
     """What a recipe does with mixes. Tables are indexed by spreadsheet row."""
 
     def impute(
-        self, mixes: "pd.DataFrame", study: "Preparation", log: "Findings"
+        self, mixes: "pd.DataFrame", preparation: "Preparation", log: "Findings"
     ) -> "pd.DataFrame":
         """Apply the fixed rules, each row on its own, and leave out what is not in scope."""
 
     def select(
-        self, mixes: "pd.DataFrame", study: "Preparation", log: "Findings"
+        self, mixes: "pd.DataFrame", preparation: "Preparation", log: "Findings"
     ) -> "pd.DataFrame":
         """Apply the rules that compare tested mixes with one another."""
 
-    def fuse(self, mixes: "pd.DataFrame", study: "Preparation") -> "pd.DataFrame":
+    def fuse(self, mixes: "pd.DataFrame", preparation: "Preparation") -> "pd.DataFrame":
         """Compute the features and the target, each row on its own."""
 
     def tidy(
-        self, features: "pd.DataFrame", study: "Preparation", log: "Findings"
+        self, features: "pd.DataFrame", preparation: "Preparation", log: "Findings"
     ) -> "pd.DataFrame":
         """Standardise a table that holds the features already."""
 

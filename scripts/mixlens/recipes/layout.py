@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from mixlens.core.expressions import Expression
 from mixlens.core.schema import Column, Feature, Kind
-from mixlens.core.settings import Preparation
+from mixlens.core.settings.preparation import Preparation
 from mixlens.recipes import MIX, SOURCE, Recipe, get_recipe
 
 
@@ -18,71 +18,77 @@ class Layout:
 
     @property
     def values(self) -> list[str]:
-        return [column.name for column in self.columns if column.kind != "label"]
+        return [column.name for column in self.columns if column.kind != "id"]
 
     @property
     def inputs(self) -> list[Column]:
-        return [c for c in self.columns if c.kind != "label" and c.name not in self.measured]
+        return [c for c in self.columns if c.kind != "id" and c.name not in self.measured]
 
 
-def study_recipe(study: Preparation) -> Recipe:
+def study_recipe(preparation: Preparation) -> Recipe:
     """Return the study's recipe, with the features that the study declares."""
-    recipe = get_recipe(study.recipe)
-    target = replace(recipe.target, about=study.target_name or recipe.target.about)
-    if study.target is None:
+    recipe = get_recipe(preparation.recipe)
+    target = replace(recipe.target, about=preparation.target_name or recipe.target.about)
+    if preparation.target is None:
         return replace(recipe, target=target)
-    labels = dict.fromkeys([*study.features, *study.derived])
-    inputs = tuple(own_feature(study, label) for label in labels if label != study.target)
-    return replace(recipe, inputs=inputs, target=own_feature(study, study.target))
+    labels = dict.fromkeys([*preparation.features, *preparation.derived])
+    inputs = tuple(
+        own_feature(preparation, label) for label in labels if label != preparation.target
+    )
+    return replace(recipe, inputs=inputs, target=own_feature(preparation, preparation.target))
 
 
-def own_feature(study: Preparation, label: str) -> Feature:
-    return Feature(label, label, study.units.get(label, ""))
+def own_feature(preparation: Preparation, label: str) -> Feature:
+    return Feature(label, label, preparation.units.get(label, ""))
 
 
-def layouts(study: Preparation) -> list[Layout]:
-    recipe = study_recipe(study)
-    if study.target is not None:
-        forms = [_custom_layout(study, recipe)]
+def layouts(preparation: Preparation) -> list[Layout]:
+    recipe = study_recipe(preparation)
+    if preparation.target is not None:
+        forms = [_custom_layout(preparation, recipe)]
     else:
         forms = [Layout(recipe.columns, (recipe.measured,)), _engineered_layout(recipe)]
-    return [replace(form, columns=(*form.columns, *_extras(study, form))) for form in forms]
+    return [replace(form, columns=(*form.columns, *_extras(preparation, form))) for form in forms]
 
 
-def columns_behind(study: Preparation, label: str) -> list[str]:
+def columns_behind(preparation: Preparation, label: str) -> list[str]:
     """Return the sheet's columns that a custom feature is computed from."""
-    if label not in study.derived:
+    if label not in preparation.derived:
         return [label]
-    earlier = dict(list(study.derived.items())[: list(study.derived).index(label)])
-    before = study.model_copy(update={"derived": earlier})
-    names = Expression(study.derived[label]).columns
+    earlier = dict(list(preparation.derived.items())[: list(preparation.derived).index(label)])
+    before = preparation.model_copy(update={"derived": earlier})
+    names = Expression(preparation.derived[label]).columns
     return [column for name in names for column in columns_behind(before, name)]
 
 
-def _own_column(study: Preparation, name: str) -> Column:
-    computed = any(name in Expression(text).columns for text in study.derived.values())
-    kind: Kind = "text" if name in study.categorical else "auto"
+def _own_column(preparation: Preparation, name: str) -> Column:
+    computed = any(name in Expression(text).columns for text in preparation.derived.values())
+    kind: Kind = "text" if name in preparation.categorical else "auto"
     return Column(
         name,
         kind,
-        study.units.get(name, ""),
+        preparation.units.get(name, ""),
         required=True,
-        numeric=computed or name == study.target,
+        numeric=computed or name == preparation.target,
     )
 
 
-def _extras(study: Preparation, layout: Layout) -> list[Column]:
+def _extras(preparation: Preparation, layout: Layout) -> list[Column]:
     known = {column.name for column in layout.columns}
-    return [_own_column(study, name) for name in study.extra_inputs if name not in known]
+    return [
+        _own_column(preparation, name) for name in preparation.extra_inputs if name not in known
+    ]
 
 
-def _custom_layout(study: Preparation, recipe: Recipe) -> Layout:
+def _custom_layout(preparation: Preparation, recipe: Recipe) -> Layout:
     features = (*recipe.inputs, recipe.target)
-    names = dict.fromkeys(c for feature in features for c in columns_behind(study, feature.label))
-    used = {c for feature in recipe.inputs for c in columns_behind(study, feature.label)}
-    measured = tuple(c for c in columns_behind(study, recipe.target.label) if c not in used)
-    source = (Column("source", "label", required=True),) if study.source else ()
-    return Layout((*source, *(_own_column(study, name) for name in names)), measured)
+    names = dict.fromkeys(
+        c for feature in features for c in columns_behind(preparation, feature.name)
+    )
+    used = {c for feature in recipe.inputs for c in columns_behind(preparation, feature.name)}
+    measured = tuple(c for c in columns_behind(preparation, recipe.target.name) if c not in used)
+    source = (Column("source", "id", required=True),) if preparation.source else ()
+    return Layout((*source, *(_own_column(preparation, name) for name in names)), measured)
 
 
 def _engineered_layout(recipe: Recipe) -> Layout:
@@ -94,8 +100,8 @@ def _engineered_layout(recipe: Recipe) -> Layout:
             kind = "strength"
         elif feature.recompute:
             kind = "number"  # A sum of percentages above 100 is odd, not impossible.
-        required = feature.label in (recipe.target.label, recipe.type_label)
-        return Column(feature.label, kind, feature.unit, feature.about, required=required)
+        required = feature.name in (recipe.target.name, recipe.balance_by)
+        return Column(feature.name, kind, feature.unit, feature.about, required=required)
 
     features = (*recipe.helpers, *recipe.inputs, recipe.target)
-    return Layout((SOURCE, MIX, *map(column, features)), (recipe.target.label,), engineered=True)
+    return Layout((SOURCE, MIX, *map(column, features)), (recipe.target.name,), engineered=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mixlens.core.schema import Column
-from mixlens.core.settings import Reading
+from mixlens.core.settings.reading import Reading
 from mixlens.sheet.grid import Cell
 from mixlens.sheet.units import find_unit, plain
 

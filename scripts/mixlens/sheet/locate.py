@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from mixlens.core.schema import Column
-from mixlens.core.settings import Reading
+from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError, nearest
 from mixlens.sheet.cells import as_text
 from mixlens.sheet.files import open_grids

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from mixlens.core.schema import NOT_STATED, Column
-from mixlens.core.settings import Reading
+from mixlens.core.settings.reading import Reading
 from mixlens.sheet.cells import NOTHING, CellReader, as_text, decimal_marks, unit_in
 from mixlens.sheet.grid import Cell
 from mixlens.sheet.headers import Match, fits
@@ -80,7 +80,7 @@ def _text(cell: Cell, column: Column, reader: CellReader) -> str:
     if plain(text) in NOTHING:
         return ""
     # A source of "NR" must not take the name of the source above it.
-    if column.kind == "label" or not reader.is_missing(cell):
+    if column.kind == "id" or not reader.is_missing(cell):
         return text
     return NOT_STATED if column.blank_is_zero else ""
 

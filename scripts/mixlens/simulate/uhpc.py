@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mixlens.core.settings import Imputation
+from mixlens.core.settings.preparation import Imputation
 from mixlens.recipes.uhpc import RECIPE
 
 LAB_SIZES = (10, 9, 5, 9, 12, 12, 12, 12, 13, 12, 12, 10, 10, 10, 10, 10, 10)

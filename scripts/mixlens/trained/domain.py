@@ -31,7 +31,7 @@ class Domain:
     def typical_row(self) -> object:
         """The most complete of the rows nearest to the middle of the data."""
         distance = np.abs(self._points - np.median(self._points, axis=0)).sum(axis=1)
-        gaps = self._features[self._schema.labels].isna().sum(axis=1)
+        gaps = self._features[self._schema.input_names].isna().sum(axis=1)
         return self._features.index[np.lexsort((distance, gaps))[0]]
 
     def nearest(self, rows: pd.DataFrame) -> NDArray[np.intp]:
@@ -42,21 +42,21 @@ class Domain:
         """Return each row's reasons, or an empty text if it is inside."""
         reasons: dict[object, list[str]] = {row: [] for row in rows.index}
         schema = self._schema
-        kinds = [schema[schema.type_label]] if schema.type_label else []
+        kinds = [schema[schema.balance_by]] if schema.balance_by else []
         for feature in (*schema.inputs, *kinds):
-            for row, reason in self._beyond_range(feature, rows[feature.label]):
-                reasons[row].append(f"{feature.label} {reason}")
+            for row, reason in self._beyond_range(feature, rows[feature.name]):
+                reasons[row].append(f"{feature.name} {reason}")
         for feature in schema.absent:
             if feature.absent_means_zero:
-                for row in rows.index[rows[feature.label] > 0]:
-                    reasons[row].append(f"the data have no mix with {feature.label} above 0")
+                for row in rows.index[rows[feature.name] > 0]:
+                    reasons[row].append(f"the data have no mix with {feature.name} above 0")
         distance = self._index.kneighbors(self._encode(rows), 1)[0][:, 0]
         for row in rows.index[distance > self._reach]:
             reasons[row] = reasons[row] or ["no mix in the data combines the inputs like this"]
         return pd.Series({row: "; ".join(texts) for row, texts in reasons.items()}, dtype="str")
 
     def _beyond_range(self, feature: Feature, values: pd.Series) -> Iterator[tuple[object, str]]:
-        seen = self._features[feature.label]
+        seen = self._features[feature.name]
         if feature.categorical:
             for row, level in values[~values.isin(seen)].items():
                 yield row, "is missing" if level == NOT_STATED else f"{level} is not in the data"
@@ -70,8 +70,8 @@ class Domain:
     def _on_even_scales(self, rows: pd.DataFrame) -> pd.DataFrame:
         inputs = self._imputer.transform(rows)
         for feature in self._schema.inputs:
-            if feature.log_axis and (floor := self._features[feature.label].min()) > 0:
-                inputs[feature.label] = np.log(inputs[feature.label].clip(lower=floor))
+            if feature.log_axis and (floor := self._features[feature.name].min()) > 0:
+                inputs[feature.name] = np.log(inputs[feature.name].clip(lower=floor))
         return inputs
 
     def _encode(self, rows: pd.DataFrame) -> NDArray[np.float64]:

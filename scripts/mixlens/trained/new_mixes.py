@@ -7,7 +7,8 @@ from typing import TypeAlias
 import pandas as pd
 
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Auditing, Preparation, Reading
+from mixlens.core.settings.preparation import Auditing, Preparation
+from mixlens.core.settings.reading import Reading
 from mixlens.data import mixes as steps
 from mixlens.data.audit import check_mixes
 from mixlens.errors import InputError, unknown
@@ -22,7 +23,7 @@ EXPECTED_IN_TRIALS = ("control mix", "other age")
 
 SIGNS_OF_A_MISREAD = ("likely unit slip", "replacement disagrees with the masses")
 LENIENT = Auditing(replacement_gap=2)
-Source: TypeAlias = str | Path | pd.DataFrame
+MixTable: TypeAlias = str | Path | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class MixReader:
         if problems := list(unknown("column", reading.columns, known)):
             raise InputError("columns", *problems)
 
-    def read(self, source: Source, tested: bool = False) -> NewMixes:
+    def read(self, source: MixTable, tested: bool = False) -> NewMixes:
         forms = {self._as_asked(form, tested): form for form in layouts(self.study)}
         if isinstance(source, pd.DataFrame):
             if source.empty:
@@ -76,7 +77,7 @@ class MixReader:
         log.note("left out", "the row holds no mix", new.mixes[telling].isna().all(axis=1), "")
         mixes = steps.impute(log.kept(new.mixes), new.layout, self.study, log)
         features = self._as_spelt_in_training(steps.fuse(mixes, new.layout, self.study))
-        if control := study_recipe(self.study).control_label:
+        if control := study_recipe(self.study).relative_to:
             column = control if new.layout.engineered else "control_strength_mpa"
             lacking = features.index[features[control].isna()]
             if len(lacking):
@@ -92,7 +93,7 @@ class MixReader:
         found = found[found["finding"].isin(SIGNS_OF_A_MISREAD)]
         return (found["column"] + ": " + found["detail"]).groupby(found["row"]).first()
 
-    def trials(self, source: Source) -> pd.DataFrame:
+    def trials(self, source: MixTable) -> pd.DataFrame:
         """Return the features and results of tested mixes. None may be dropped unnoticed."""
         new, log = self.read(source, tested=True), Findings()
         measured = new.mixes[list(new.layout.measured)]
@@ -100,7 +101,7 @@ class MixReader:
         mixes = steps.impute(log.kept(new.mixes), new.layout, self.study, log)
         mixes = steps.select(mixes.assign(burning_condition=None), new.layout, self.study, log)
         features = self._as_spelt_in_training(steps.fuse(mixes, new.layout, self.study))
-        target = features[self._saved.manifest.features.target.label]
+        target = features[self._saved.manifest.features.target.name]
         log.note("left out", "no result", target.isna(), "")
         low, high = self._saved.features[target.name].agg(["min", "max"])
         floor = low / 3 if low > 0 else low - (high - low)

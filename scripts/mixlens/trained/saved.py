@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from mixlens import __version__
 from mixlens.core.schema import Schema
-from mixlens.core.settings import Preparation
+from mixlens.core.settings.preparation import Preparation
 from mixlens.errors import InputError
 from mixlens.labs.intervals import Calibration
 from mixlens.labs.regressor import LabRegressor

@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Preparation, Reading
+from mixlens.core.settings.preparation import Preparation
+from mixlens.core.settings.reading import Reading
 from mixlens.sheet.locate import Sheet, load_sheet
 
 ASHES = ("POFA", "RHA", "SCBA", "GSA", "WSA", "BLA", "CCA")
@@ -25,8 +26,8 @@ COLUMNS = MASSES | {
 }
 
 
-def load(study: Preparation, log: Findings) -> Sheet:
-    path = Path(study.data[0])
+def load(preparation: Preparation, log: Findings) -> Sheet:
+    path = Path(preparation.data[0])
     return Sheet.of(path, pd.concat([_one_ash(path, ash) for ash in ASHES]))
 
 

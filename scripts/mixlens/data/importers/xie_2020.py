@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Preparation, Reading
+from mixlens.core.settings.preparation import Preparation
+from mixlens.core.settings.reading import Reading
 from mixlens.recipes.scm.pairing import flag_unlike_controls
 from mixlens.sheet.locate import Sheet, load_sheet
 
@@ -23,9 +24,11 @@ BAGASSE_ENTERED_TWICE = [641, 642, 643]
 SAME_WATER_BINDER = 0.03
 
 
-def load(study: Preparation, log: Findings) -> Sheet:
-    path = Path(study.data[0])
-    cells, analyses = (load_sheet(Path(p), Reading(header_rows=[1])).named() for p in study.data)
+def load(preparation: Preparation, log: Findings) -> Sheet:
+    path = Path(preparation.data[0])
+    cells, analyses = (
+        load_sheet(Path(p), Reading(header_rows=[1])).named() for p in preparation.data
+    )
     numbers = cells.apply(lambda c: pd.to_numeric(c.str.replace("[,%]", "", regex=True), "coerce"))
     amounts = _scm_amounts(cells, numbers, log)
     has_cube = numbers["fc_cube_28d_mpa"].notna()
@@ -57,7 +60,7 @@ def load(study: Preparation, log: Findings) -> Sheet:
     several = options.groupby("row").size() > 1
     log.note("left out", "several different controls", several, "control_strength_mpa")
     pairs = log.kept(options)
-    flag_unlike_controls(pairs, study.pairing, log)
+    flag_unlike_controls(pairs, preparation.pairing, log)
     mixes["control_strength_mpa"] = pairs["strength_mpa_0"]
     for prefix, kind in (("scm", mixes["scm_type"].replace(ANALYSED_AS)), ("cement", "OPC")):
         wanted = pd.DataFrame({"study": cells["study_number"], "kind": kind})

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from skopt.space import Dimension
 
-from mixlens.core.settings import Tuning
+from mixlens.core.settings.fitting import Tuning
 from mixlens.fitting.tuning.objective import Candidate, Objective
 from mixlens.fitting.tuning.proposals import Proposer
 from mixlens.models import Params

@@ -27,7 +27,7 @@ class Objective:
     def __init__(self, template: StrengthModel, splits: Iterable[Split]) -> None:
         self.model, self._template = template.model, template
         self._folds: list[tuple[Any, Any, Any, Any]] = []
-        target = template.schema.target.label
+        target = template.schema.target.name
         for _, _, train, held_out in splits:
             encoding = clone(template)
             x = encoding.fit_encoding(train)

@@ -6,7 +6,7 @@ import numpy as np
 from skopt import Optimizer
 from skopt.space import Dimension
 
-from mixlens.core.settings import Tuning
+from mixlens.core.settings.fitting import Tuning
 from mixlens.fitting.tuning.objective import Candidate, Objective
 
 

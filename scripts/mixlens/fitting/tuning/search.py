@@ -10,7 +10,7 @@ import sklearn
 from skopt.space import Dimension, Integer, Real
 
 from mixlens.core.schema import Schema
-from mixlens.core.settings import Tuning
+from mixlens.core.settings.fitting import Tuning
 from mixlens.data.dataset import Dataset, Split
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.fitting.tuning import fast, paper

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
-from mixlens.core.settings import Tuning
+from mixlens.core.settings.fitting import Tuning
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import output
 from mixlens.outputs.figures.style import BLUE, GREY, PALETTE, panels, short
@@ -16,7 +16,7 @@ from mixlens.outputs.figures.style import BLUE, GREY, PALETTE, panels, short
 def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tuning) -> Figure:
     """The stages of the study, with its own counts."""
     count, schema = rows.set_index("fate")["rows"], data.schema
-    role, by_type = data.folds["role"].value_counts(), schema.type_label is not None
+    role, by_type = data.folds["role"].value_counts(), schema.balance_by is not None
     source_folds = data.folds["source_fold"].nunique()
     stages: dict[str, list[str | bool]] = {
         "Data": [

@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from mixlens.core.runs import Validation
 from mixlens.core.schema import Schema, with_unit
 from mixlens.outputs.catalogue import output
 from mixlens.outputs.figures.style import GREY, panels, series, shared_legend
@@ -13,7 +14,11 @@ def formula_front(formula: pd.DataFrame, schema: Schema) -> Figure:
     """Accuracy against size for explicit formulas. Held-out errors come from repeating the search
     inside each fold."""
     figure, (axes,) = panels(height=2.8, width=5.2)
-    curves = {"cv": "Paper's folds", "new_source": "New sources", "training": "Training rows"}
+    curves = {
+        Validation.CV: "Paper's folds",
+        Validation.NEW_SOURCE: "New sources",
+        "training": "Training rows",
+    }
     for number, (name, label) in enumerate(curves.items()):
         if f"{name}_rmse" in formula:
             axes.plot(formula["size"], formula[f"{name}_rmse"], label=label, **series(number))

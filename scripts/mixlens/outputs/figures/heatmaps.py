@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from mixlens.core.schema import Schema, with_unit
-from mixlens.core.settings import Auditing
+from mixlens.core.settings.preparation import Auditing
 from mixlens.outputs.catalogue import NothingToShowError, output
 from mixlens.outputs.figures.style import DOUBLE_COLUMN, MOST_FEATURES, SEQUENTIAL, panels, short
 

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from mixlens.core.runs import Validation, Variant
 from mixlens.core.schema import Schema, with_unit
 from mixlens.fitting.scores import SCORES, score, score_folds, summarise
 from mixlens.models import BASELINE, RECOMMENDED
@@ -13,7 +14,11 @@ from mixlens.outputs.figures import style
 from mixlens.outputs.figures.style import BLUE, GREY, ORANGE, panels, shared_legend
 
 SCORE_NAMES = {"r2": "R²", "rmse": "RMSE", "mae": "MAE"}
-VALIDATIONS = {"cv": "Mean of the folds", "test": "Test set", "new_source": "New sources"}
+VALIDATIONS = {
+    Validation.CV: "Mean of the folds",
+    "test": "Test set",
+    Validation.NEW_SOURCE: "New sources",
+}
 
 
 @output("Models", "uhpc", "custom")
@@ -29,15 +34,22 @@ def bars_tuned(tuned: pd.DataFrame, tuning: pd.DataFrame, schema: Schema) -> Fig
     seconds = scores["model"].map(tuning.set_index("model")["seconds"])
     scores["label"] += seconds.map(" ({:.1f} s)".format)
     return _bars(
-        scores, "validation", VALIDATIONS | {"cv": "Mean of the folds (selection score)"}, schema
+        scores,
+        "validation",
+        VALIDATIONS | {Validation.CV: "Mean of the folds (selection score)"},
+        schema,
     )
 
 
 @output("Models", "scm")
 def bars_weighting(untuned: pd.DataFrame, schema: Schema) -> Figure:
     """Mean scores over the folds, with and without inverse-frequency weights on the SCM types."""
-    scores = summarise(untuned[(untuned["validation"] == "cv") & (untuned["model"] != BASELINE)])
-    return _bars(scores, "variant", {"main": "Unweighted", "weighted": "Weighted"}, schema)
+    scores = summarise(
+        untuned[(untuned["validation"] == Validation.CV) & (untuned["model"] != BASELINE)]
+    )
+    return _bars(
+        scores, "variant", {Variant.MAIN: "Unweighted", Variant.WEIGHTED: "Weighted"}, schema
+    )
 
 
 @output("Models", "uhpc", "custom")
@@ -59,12 +71,12 @@ def fold_scores(untuned: pd.DataFrame, schema: Schema) -> Figure:
     scores = score_folds(_main(untuned).query("validation != 'new_source'"))
     labels = list(scores["label"].unique())
     figure, axes = panels(3, 3, 0.8 + 0.24 * len(labels), sharey=True)
-    folds, test = (scores[scores["validation"] == name] for name in ("cv", "test"))
+    folds, test = (scores[scores["validation"] == name] for name in (Validation.CV, "test"))
     means = folds.groupby("label", as_index=False)[SCORES].mean()
     for panel, name in zip(axes, SCORES, strict=True):
         for table, label, size, colour, marker in (
             (folds, "One fold", 8, style.SKY, "o"),
-            (means, VALIDATIONS["cv"], 110, "black", "|"),
+            (means, VALIDATIONS[Validation.CV], 110, "black", "|"),
             (test, VALIDATIONS["test"], 14, ORANGE, "D"),
         ):
             if len(table):
@@ -80,18 +92,18 @@ def predicted_vs_measured(untuned: pd.DataFrame, schema: Schema) -> Figure:
     """Held-out predictions of the best untuned paper model and of the recommended model, under the
     paper's validation and with whole sources held out. Scores are pooled over the points shown."""
     runs = _main(untuned)
-    order = summarise(runs[runs["validation"] == "cv"]).sort_values("rmse")["model"]
+    order = summarise(runs[runs["validation"] == Validation.CV]).sort_values("rmse")["model"]
     chosen = [*order[order != RECOMMENDED][:1], *order[order == RECOMMENDED]]
-    runs = runs.assign(new=runs["validation"] == "new_source")
+    runs = runs.assign(new=runs["validation"] == Validation.NEW_SOURCE)
     parts = [part for name in chosen for _, part in runs[runs["model"] == name].groupby("new")]
     figure, axes = panels(len(parts), 2, 2.8, 3 * min(len(parts), 2), sharex=True, sharey=True)
     ends = runs["measured"].agg(["min", "max"])
     for panel, part in zip(axes, parts, strict=True):
         panel.plot(ends, ends, color=GREY, linewidth=0.7)
         for validation, label, colour in (
-            ("cv", "Out of fold", BLUE),
+            (Validation.CV, "Out of fold", BLUE),
             ("test", "Test set", ORANGE),
-            ("new_source", "Source held out", style.GREEN),
+            (Validation.NEW_SOURCE, "Source held out", style.GREEN),
         ):
             if len(points := part[part["validation"] == validation]):
                 x, y = points["measured"], points["predicted"]
@@ -110,8 +122,11 @@ def predicted_vs_measured(untuned: pd.DataFrame, schema: Schema) -> Figure:
 def validations(metrics: pd.DataFrame, schema: Schema) -> Figure:
     """Error of the untuned models on the paper's folds, where a source sits on both sides of the
     split, and on sources that the model has never seen (95% intervals from resampling sources)."""
-    scores = metrics[(metrics["variant"] == "main") & (metrics["setting"] != "tuned")]
-    new, cv = (scores[scores["validation"] == v].set_index("model") for v in ("new_source", "cv"))
+    scores = metrics[(metrics["variant"] == Variant.MAIN) & (metrics["setting"] != "tuned")]
+    new, cv = (
+        scores[scores["validation"] == v].set_index("model")
+        for v in (Validation.NEW_SOURCE, Validation.CV)
+    )
     if new.empty:
         raise NothingToShowError("The study has no sources to hold out.")
     guess, new = new.at[BASELINE, "rmse"], new.drop(BASELINE)
@@ -119,7 +134,7 @@ def validations(metrics: pd.DataFrame, schema: Schema) -> Figure:
     y = np.arange(len(new))
     axes.plot(cv.loc[new.index, "rmse"], y, "s", color=BLUE, label="Paper's folds")
     axes.hlines(y, new["rmse_low"], new["rmse_high"], color=ORANGE, linewidth=1)
-    axes.plot(new["rmse"], y, "o", color=ORANGE, label=VALIDATIONS["new_source"])
+    axes.plot(new["rmse"], y, "o", color=ORANGE, label=VALIDATIONS[Validation.NEW_SOURCE])
     axes.axvline(guess, color=GREY, linestyle="--", linewidth=0.8, label="Guessing the mean")
     _score_axis(axes, "rmse", list(new["label"]), schema)
     axes.set_xlim(0, min(axes.get_xlim()[1], max(3 * guess, 1.1 * new["rmse"].max())))
@@ -128,7 +143,9 @@ def validations(metrics: pd.DataFrame, schema: Schema) -> Figure:
 
 
 def _main(predictions: pd.DataFrame) -> pd.DataFrame:
-    return predictions[(predictions["variant"] == "main") & (predictions["model"] != BASELINE)]
+    return predictions[
+        (predictions["variant"] == Variant.MAIN) & (predictions["model"] != BASELINE)
+    ]
 
 
 def _paper_scores(predictions: pd.DataFrame) -> pd.DataFrame:

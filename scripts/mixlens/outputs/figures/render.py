@@ -7,7 +7,7 @@ from collections.abc import Callable
 import matplotlib
 from matplotlib.figure import Figure
 
-from mixlens.core.settings import Style
+from mixlens.core.settings.style import Style
 from mixlens.outputs.catalogue import NothingToShowError
 from mixlens.outputs.figures.style import GREY, settings
 

@@ -11,7 +11,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
 from mixlens.core.schema import Feature, with_unit
-from mixlens.core.settings import Style
+from mixlens.core.settings.style import Style
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
@@ -70,9 +70,9 @@ def panels(
 
 def title(feature: Feature, width: int = 38) -> str:
     """Name a feature in words, with its unit."""
-    name = feature.about or feature.label
-    if name != feature.label and len(feature.label) < 8 and "_" not in feature.label:
-        name += f", {feature.label}"
+    name = feature.about or feature.name
+    if name != feature.name and len(feature.name) < 8 and "_" not in feature.name:
+        name += f", {feature.name}"
     return textwrap.fill(with_unit(name, feature.unit), width, max_lines=3)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from mixlens.core.runs import Validation, Variant
 from mixlens.core.schema import Schema
 from mixlens.models import BASELINE, RECOMMENDED
 
@@ -43,16 +44,16 @@ class Answers:
 
     def _scores(self, validation: str) -> pd.DataFrame:
         metrics = self.tables["metrics"]
-        chosen = (metrics["variant"] == "main") & (metrics["setting"] != "tuned")
+        chosen = (metrics["variant"] == Variant.MAIN) & (metrics["setting"] != "tuned")
         return metrics[chosen & (metrics["validation"] == validation)].set_index("model")
 
     def _leaders(self) -> list[str]:
         """The best of the papers' models and the recommended one, the better of them first."""
-        order = self._scores("cv").drop(BASELINE).sort_values("rmse", kind="stable").index
+        order = self._scores(Validation.CV).drop(BASELINE).sort_values("rmse", kind="stable").index
         return [m for m in order if m == RECOMMENDED or m == order[order != RECOMMENDED][0]]
 
     def _best_model(self) -> Iterator[str]:
-        cv, test = self._scores("cv"), self._scores("test")
+        cv, test = self._scores(Validation.CV), self._scores("test")
         for place, model in enumerate(self._leaders()):
             own = cv.loc[model]
             lead = "The best untuned model on the paper's folds is" if place == 0 else "Compare"
@@ -68,7 +69,7 @@ class Answers:
             yield f"Tuning lowered the test RMSE for {helped} of {len(gain)} models."
 
     def _new_lab(self) -> Iterator[str]:
-        new = self._scores("new_source")
+        new = self._scores(Validation.NEW_SOURCE)
         if new.empty:
             yield "No sources were held out, so this is unknown. Expect more error than above."
             return
@@ -128,12 +129,12 @@ class Answers:
         for _, driver in importance.head(DRIVERS).iterrows():
             feature = self.schema[driver["feature"]]
             name = (
-                feature.label
-                if feature.about == feature.label
-                else f"{feature.about} ({feature.label})"
+                feature.name
+                if feature.about == feature.name
+                else f"{feature.about} ({feature.name})"
             )
             text = f"{name} has {driver['share_pct']:.1f}% of the total."
-            own = thresholds[thresholds["feature"] == feature.label]
+            own = thresholds[thresholds["feature"] == feature.name]
             marks = own["value"].map(number).astype("str") + f" {feature.unit}".rstrip()
             for mark, side in zip(marks, own["prediction_above"], strict=True):
                 text += f" Above {mark}, predictions are {side} than average." if side else ""
@@ -150,13 +151,13 @@ class Answers:
         on_new = "" if new is None else f" and {self._amount(new)} on new sources"
         rmse = self._amount(chosen["cv_rmse"])
         yield f"Formulas found this way have RMSE {rmse} on the paper's folds{on_new}."
-        if new is not None and new >= self._scores("new_source").at[BASELINE, "rmse"]:
+        if new is not None and new >= self._scores(Validation.NEW_SOURCE).at[BASELINE, "rmse"]:
             yield "On new sources, that is no better than guessing the mean."
 
     def _attention(self) -> Iterator[str]:
         rows, audit = self.tables["rows"].set_index("fate")["rows"], self.tables["audit"]
         yield f"Of {rows['read']:,} rows read, {rows['used']:,} are used. The audit lists the rest."
-        if absent := ", ".join(feature.label for feature in self.schema.absent):
+        if absent := ", ".join(feature.name for feature in self.schema.absent):
             yield f"Absent throughout, and so left out: {absent}."
         flagged = audit[(audit["action"] == "flagged") & audit["in_use"]]
         for finding, found in sorted(flagged.groupby("finding"), key=lambda pair: -len(pair[1])):

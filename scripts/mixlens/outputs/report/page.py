@@ -15,7 +15,7 @@ from PIL import Image
 from mixlens import __version__
 from mixlens.core.fingerprint import DISTRIBUTIONS
 from mixlens.core.schema import Schema
-from mixlens.core.settings import Study
+from mixlens.core.settings.study import Study
 from mixlens.outputs.catalogue import SECTIONS, Output
 from mixlens.outputs.report.answers import Answers, number
 from mixlens.outputs.report.workbook import to_workbook

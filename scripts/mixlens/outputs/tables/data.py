@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from mixlens.core.schema import NOT_STATED, Feature
-from mixlens.core.settings import Auditing, Preparation
+from mixlens.core.settings.preparation import Auditing, Preparation
 from mixlens.data import audit as checks
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import output
@@ -43,7 +43,7 @@ def features(data: Dataset) -> pd.DataFrame:
     schema = data.schema
     roles = {"input": schema.inputs, "extra input": schema.extras, "target": (schema.target,)}
     described = [
-        {"feature": f.label, "role": role, "name": f.about, "unit": f.unit} | _spread(f, data)
+        {"feature": f.name, "role": role, "name": f.about, "unit": f.unit} | _spread(f, data)
         for role, members in (roles | {"absent": schema.absent}).items()
         for f in members
     ]
@@ -53,7 +53,9 @@ def features(data: Dataset) -> pd.DataFrame:
 @output("Data")
 def correlations(data: Dataset, audit: Auditing) -> pd.DataFrame:
     """Pearson and Spearman correlations of the numeric inputs and the target, over all rows."""
-    numbers = data.features[[*data.schema.labels, data.schema.target.label]].select_dtypes(float)
+    numbers = data.features[[*data.schema.input_names, data.schema.target.name]].select_dtypes(
+        float
+    )
     numbers = numbers.loc[:, numbers.nunique() > 1]
     first, second = np.triu_indices(numbers.shape[1], 1)
     table = pd.DataFrame({"feature": numbers.columns[first], "partner": numbers.columns[second]})
@@ -64,9 +66,9 @@ def correlations(data: Dataset, audit: Auditing) -> pd.DataFrame:
 
 
 def _spread(feature: Feature, data: Dataset) -> dict[str, object]:
-    if feature.label not in data.features:
+    if feature.name not in data.features:
         return {"missing_pct": 100.0}
-    values = data.features[feature.label]
+    values = data.features[feature.name]
     if feature.categorical:
         levels = ", ".join(sorted(values.unique()))
         return {"levels": levels, "missing_pct": 100 * (values == NOT_STATED).mean()}

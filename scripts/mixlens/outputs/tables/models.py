@@ -4,6 +4,7 @@ import json
 
 import pandas as pd
 
+from mixlens.core.runs import Validation, Variant
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.scores import RUN, SCORES, score_folds, score_intervals, summarise
 from mixlens.models import BASELINE
@@ -16,40 +17,44 @@ def metrics(predictions: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame
     folds of whole sources, with 95% intervals from resampling sources. A tuned model's "cv" is a
     selection score: it is the best of many tries on those same folds."""
     table = summarise(predictions)
-    new = predictions[predictions["validation"] == "new_source"]
+    new = predictions[predictions["validation"] == Validation.NEW_SOURCE]
     if len(new):
         intervals = new.groupby([*RUN, "validation"]).apply(
             lambda run: score_intervals(run, run["row"].map(data.folds["group"]), seed)
         )
         table = table.join(intervals, on=[*RUN, "validation"])
-    table["selection_score"] = (table["setting"] == "tuned") & (table["validation"] == "cv")
+    table["selection_score"] = (table["setting"] == "tuned") & (
+        table["validation"] == Validation.CV
+    )
     return table[[*table.columns.drop("label"), "label"]]
 
 
 @output("Models")
 def fold_scores(predictions: pd.DataFrame) -> pd.DataFrame:
     """Scores on each of the paper's folds, and on the test set (fold -1) where there is one."""
-    return score_folds(predictions[predictions["validation"] != "new_source"]).drop(columns="label")
+    return score_folds(predictions[predictions["validation"] != Validation.NEW_SOURCE]).drop(
+        columns="label"
+    )
 
 
 @output("Models", "scm")
 def weighted_models(untuned: pd.DataFrame) -> pd.DataFrame:
     """Mean scores over the folds, with each SCM type weighted by its inverse frequency."""
-    return _ranking(untuned, "weighted")
+    return _ranking(untuned, Variant.WEIGHTED)
 
 
 @output("Models", "scm")
 def unweighted_models(untuned: pd.DataFrame) -> pd.DataFrame:
     """Mean scores over the folds, without weights."""
-    return _ranking(untuned, "main")
+    return _ranking(untuned, Variant.MAIN)
 
 
 @output("Models")
 def sensitivity(metrics: pd.DataFrame, skipped: pd.DataFrame) -> pd.DataFrame:
     """The best weighted model, rerun with its chemistry or surface area treated differently."""
-    cv = metrics[metrics["validation"] == "cv"]
-    reruns = cv[~cv["variant"].isin(["main", "weighted"])]
-    reference = cv[(cv["variant"] == "weighted") & cv["model"].isin(reruns["model"])]
+    cv = metrics[metrics["validation"] == Validation.CV]
+    reruns = cv[~cv["variant"].isin([Variant.MAIN, Variant.WEIGHTED])]
+    reference = cv[(cv["variant"] == Variant.WEIGHTED) & cv["model"].isin(reruns["model"])]
     runs = pd.concat([reference, reruns])
     return pd.concat([runs[["variant", "model", *SCORES]], skipped.astype("str")])
 
@@ -74,7 +79,7 @@ def search_ranges(searches: pd.DataFrame) -> pd.DataFrame:
 @output("Models")
 def tuning_gain(metrics: pd.DataFrame, tuning: pd.DataFrame) -> pd.DataFrame:
     """What tuning gained on the test set, which no search saw. A negative gain is a loss."""
-    test = metrics[(metrics["validation"] == "test") & (metrics["variant"] == "main")]
+    test = metrics[(metrics["validation"] == "test") & (metrics["variant"] == Variant.MAIN)]
     is_tuned = test["setting"] == "tuned"
     before, after = (test.loc[rows, ["model", *SCORES]] for rows in (~is_tuned, is_tuned))
     table = before.merge(after, on="model", suffixes=("_untuned", "_tuned"))
@@ -84,5 +89,7 @@ def tuning_gain(metrics: pd.DataFrame, tuning: pd.DataFrame) -> pd.DataFrame:
 
 
 def _ranking(untuned: pd.DataFrame, variant: str) -> pd.DataFrame:
-    table = summarise(untuned[(untuned["validation"] == "cv") & (untuned["model"] != BASELINE)])
+    table = summarise(
+        untuned[(untuned["validation"] == Validation.CV) & (untuned["model"] != BASELINE)]
+    )
     return table.loc[table["variant"] == variant, ["model", *SCORES]].sort_values("rmse")

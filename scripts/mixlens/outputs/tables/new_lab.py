@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from mixlens.core.settings import NewLab
+from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.scores import interval, resampled_means
 from mixlens.outputs.catalogue import output
@@ -11,7 +11,7 @@ SUMMARY = ["rmse", "coverage", "width", "rmse_low", "rmse_high", "coverage_low",
 
 
 @output("New lab")
-def new_lab(trials: pd.DataFrame, data: Dataset, new_lab: NewLab, seed: int) -> pd.DataFrame:
+def new_lab(trials: pd.DataFrame, data: Dataset, new_lab: NewLabReplay, seed: int) -> pd.DataFrame:
     """Error in a held-out source against the number of its mixes that were tested first. All rows
     of the table score the same mixes, from the sources with more distinct mixes than the largest
     number of trials. Coverage and width are the prediction interval's. The 95% intervals come
@@ -20,7 +20,7 @@ def new_lab(trials: pd.DataFrame, data: Dataset, new_lab: NewLab, seed: int) -> 
 
 
 @output("New lab")
-def coverage(trials: pd.DataFrame, data: Dataset, new_lab: NewLab, seed: int) -> pd.DataFrame:
+def coverage(trials: pd.DataFrame, data: Dataset, new_lab: NewLabReplay, seed: int) -> pd.DataFrame:
     """The recommended model's error and prediction interval over every row, without trial mixes.
     Each row is predicted, and its interval calibrated, without its own source."""
     return _summarise(trials[trials["scope"] == "all"], data, seed).assign(level=new_lab.level)

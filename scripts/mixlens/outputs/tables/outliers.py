@@ -7,7 +7,7 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mixlens.core.settings import Auditing
+from mixlens.core.settings.preparation import Auditing
 from mixlens.data import audit as checks
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.preprocessing import Encoder, MedianImputer

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mixlens.analysis.screening import level_means, screen
-from mixlens.core.settings import Screening
+from mixlens.core.settings.analysis import Screening
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import output
 from mixlens.recipes.scm import LEVEL, RATIO, TYPE

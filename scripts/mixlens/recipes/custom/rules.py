@@ -4,19 +4,19 @@ import pandas as pd
 
 from mixlens.core.expressions import Expression
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Auditing, Preparation
+from mixlens.core.settings.preparation import Auditing, Preparation
 
 
-def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     return mixes
 
 
 select = tidy = impute
 
 
-def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
+def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     features = mixes.copy()
-    for name, text in study.derived.items():
+    for name, text in preparation.derived.items():
         features[name] = Expression(text)(features)
     return features
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Auditing
+from mixlens.core.settings.preparation import Auditing
 from mixlens.recipes.common import ratio
 from mixlens.recipes.scm import BINDERS, OXIDES
 from mixlens.sheet.units import find_unit

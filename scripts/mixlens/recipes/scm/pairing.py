@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Pairing
+from mixlens.core.settings.preparation import Pairing
 from mixlens.recipes.common import ratio
 from mixlens.recipes.scm import OXIDES
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from mixlens.core.expressions import Expression
 from mixlens.core.findings import Findings
-from mixlens.core.settings import Preparation
+from mixlens.core.settings.preparation import Preparation
 from mixlens.recipes.common import fill_blocks, names_something, ratio
 from mixlens.recipes.scm import BINDERS, LEVEL, OXIDES, RATIO, RECIPE, TYPE
 from mixlens.recipes.scm.ashes import abbreviate
@@ -15,9 +15,9 @@ from mixlens.sheet.units import plain
 __all__ = ["audit", "fuse", "impute", "select", "tidy", "vary"]
 
 
-def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     age, additive = mixes["age_days"], mixes["other_additive"]
-    other_age = age.notna() & (age != study.pairing.age_days)
+    other_age = age.notna() & (age != preparation.pairing.age_days)
     log.note("left out", "other age", other_age, "age_days", "{:g} days", age)
     log.note(
         "left out", "further additive", names_something(additive), "other_additive", "{}", additive
@@ -38,7 +38,7 @@ def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFra
     return log.kept(mixes)
 
 
-def select(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     age = mixes["age_days"]
     # Where a source states ages, a blank one could be any of them.
     stated_elsewhere = age.notna().groupby(mixes["source"].fillna("")).transform("any")
@@ -50,10 +50,10 @@ def select(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFra
     log.note("filled", finding, untyped & types.notna(), "scm_type", "taken as {}", types)
     log.note("flagged", finding, untyped & types.isna(), "scm_type")
     mixes = mixes.assign(scm_type=types)
-    return keep_best_burning(pair_with_controls(log.kept(mixes), study.pairing, log), log)
+    return keep_best_burning(pair_with_controls(log.kept(mixes), preparation.pairing, log), log)
 
 
-def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
+def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     binder = mixes["cement"] + mixes["scm"]
     fine, coarse = mixes["fine_aggregate"], mixes["coarse_aggregate"]
     features = {
@@ -73,7 +73,7 @@ def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
     return _with_derived_chemistry(pd.DataFrame(features))
 
 
-def tidy(features: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+def tidy(features: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     log.note("left out", "control mix", features[LEVEL] == 0, LEVEL)
     methods = {f"{name}_SSA_Method": _methods(features[f"{name}_SSA_Method"]) for name in BINDERS}
     return _with_derived_chemistry(features.assign(**methods, **{TYPE: _types(features[TYPE])}))
@@ -118,7 +118,7 @@ def _with_derived_chemistry(features: pd.DataFrame) -> pd.DataFrame:
     for feature in RECIPE.inputs:
         if feature.recompute:
             derived = Expression(feature.recompute)(features)
-            features[feature.label] = features.get(feature.label, derived).fillna(derived)
+            features[feature.name] = features.get(feature.name, derived).fillna(derived)
     return features
 
 

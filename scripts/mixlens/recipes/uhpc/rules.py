@@ -4,7 +4,7 @@ import pandas as pd
 
 from mixlens.core.findings import Findings
 from mixlens.core.schema import NOT_STATED
-from mixlens.core.settings import Auditing, Imputation, Preparation
+from mixlens.core.settings.preparation import Auditing, Imputation, Preparation
 from mixlens.recipes.common import is_among, names_something, ratio
 from mixlens.recipes.uhpc import INERT, REACTIVE
 from mixlens.recipes.uhpc.fibers import Fiber, classify
@@ -14,20 +14,20 @@ MATRIX = ["cement", "water", "superplasticizer", "sand", "silica_fume", *REACTIV
 UNREINFORCED_SPREAD = 1.8
 
 
-def impute(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
-    mixes = log.kept(_resolve_fibers(mixes, study.imputation, log))
+def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
+    mixes = log.kept(_resolve_fibers(mixes, preparation.imputation, log))
     return mixes.assign(
-        strain_rate=_strain_rate(mixes, study.imputation, log),
-        superplasticizer=_superplasticizer_solids(mixes, study, log),
+        strain_rate=_strain_rate(mixes, preparation.imputation, log),
+        superplasticizer=_superplasticizer_solids(mixes, preparation, log),
         superplasticizer_state="solid",
     )
 
 
-def select(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
+def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     return mixes
 
 
-def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
+def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     def per_cement(*columns: str) -> pd.Series:
         return ratio(mixes[list(columns)].sum(axis=1, skipna=False), mixes["cement"])
 
@@ -49,8 +49,8 @@ def fuse(mixes: pd.DataFrame, study: Preparation) -> pd.DataFrame:
     )
 
 
-def tidy(features: pd.DataFrame, study: Preparation, log: Findings) -> pd.DataFrame:
-    return features.assign(FS=_shapes(features["FS"], features["FRI"], study.imputation, log))
+def tidy(features: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
+    return features.assign(FS=_shapes(features["FS"], features["FRI"], preparation.imputation, log))
 
 
 def audit(mixes: pd.DataFrame, limits: Auditing, log: Findings) -> None:
@@ -116,11 +116,13 @@ def _strain_rate(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd.Se
     return rate
 
 
-def _superplasticizer_solids(mixes: pd.DataFrame, study: Preparation, log: Findings) -> pd.Series:
-    rules, column = study.imputation, "superplasticizer"
+def _superplasticizer_solids(
+    mixes: pd.DataFrame, preparation: Preparation, log: Findings
+) -> pd.Series:
+    rules, column = preparation.imputation, "superplasticizer"
     stated = mixes[column]
     state = mixes["superplasticizer_state"].fillna("").str.casefold()
-    listed = is_among(mixes["source"], study.liquid_sources)
+    listed = is_among(mixes["source"], preparation.liquid_sources)
     liquid = stated.notna() & (listed | state.str.contains("^l$|liq|solution|aqueous"))
     solids = stated.mask(liquid, stated * rules.solids_share)
     solids = solids.fillna(rules.superplasticizer_ratio * mixes["cement"])
