@@ -1,13 +1,34 @@
 """LightGBM."""
 
+from typing import Any
+
 from lightgbm import LGBMRegressor
 
 from mixlens.models import Ensemble, Model, Range
 
+USUAL_LEAF_ROWS = 20
+FEWEST_LEAVES = 4
+
+
+class SmallTableLightGBM(LGBMRegressor):
+    """LightGBM's leaves of 20 rows cannot split a small table, so by default they shrink to fit."""
+
+    def fit(self, x: Any, y: Any, **options: Any) -> Any:  # type: ignore[override]
+        if self.min_child_samples is None:
+            self.min_child_samples = max(1, min(USUAL_LEAF_ROWS, len(y) // FEWEST_LEAVES))
+        return super().fit(x, y, **options)
+
+
 MODEL = Model(
     "LightGBM",
-    LGBMRegressor,
-    base={"n_jobs": 1, "verbose": -1, "deterministic": True, "force_col_wise": True},
+    SmallTableLightGBM,
+    base={
+        "n_jobs": 1,
+        "verbose": -1,
+        "deterministic": True,
+        "force_col_wise": True,
+        "min_child_samples": None,
+    },
     fixed={
         "n_estimators": 400,
         "learning_rate": 0.05,

@@ -79,7 +79,8 @@ def _race(
     for done, fold in enumerate(order, 1):
         errors[fold] = objective.errors(params, fold, counts)
         best = int(np.sum(list(errors.values()), axis=0).argmin())
-        candidate = Candidate(params | sizes[best], {f: float(e[best]) for f, e in errors.items()})
+        best_errors = {fold: float(by_size[best]) for fold, by_size in errors.items()}
+        candidate = Candidate(params | sizes[best], best_errors, params)
         margin = FIRST_FOLD_MARGIN * (len(order) - done) / (len(order) - 1) / done
         if leader and candidate.rmse > (1 + margin) * _rmse_on(leader, candidate):
             break

@@ -13,10 +13,14 @@ from mixlens.models import Params
 
 
 class Candidate(NamedTuple):
-    """Parameters, with the RMSE of each fold that they were tried on."""
+    """Parameters, with the RMSE of each fold that they were tried on.
+
+    `fitted` differs from `params` where the first trees of an ensemble beat the whole.
+    """
 
     params: Params
     errors: dict[int, float]
+    fitted: Params
 
     @property
     def rmse(self) -> float:
@@ -52,7 +56,8 @@ class Objective:
         return np.asarray(np.sqrt(np.mean((np.array(predicted) - measured) ** 2, axis=1)))
 
     def evaluate(self, params: Params) -> Candidate:
-        return Candidate(params, {fold: float(self.errors(params, fold)[0]) for fold in self.folds})
+        errors = {fold: float(self.errors(params, fold)[0]) for fold in self.folds}
+        return Candidate(params, errors, params)
 
     def is_finished(self, candidate: Candidate) -> bool:
         return len(candidate.errors) == len(self._folds)

@@ -57,12 +57,14 @@ class Search:
                 best = tried.index(min(filter(objective.is_finished, tried), key=lambda c: c.rmse))
                 progress(len(tried), tried[best].rmse)
             if strategy is fast and ensemble and not ensemble.parts_are_exact:
-                tried[best] = objective.evaluate(tried[best].params)
+                rescored = objective.evaluate(tried[best].params)
+                tried[best] = tried[best]._replace(errors=rescored.errors)
         table = {
             "model": self.model,
             "label": objective.model.label,
             "candidate": range(1, len(tried) + 1),
             "params": [json.dumps(candidate.params) for candidate in tried],
+            "fitted": [json.dumps(candidate.fitted) for candidate in tried],
             "folds_tried": [len(candidate.errors) for candidate in tried],
             "cv_rmse": [candidate.rmse for candidate in tried],
             "best": [number == best for number in range(len(tried))],
@@ -82,6 +84,5 @@ class Search:
 
 
 def _dimension(values: Range) -> Dimension:
-    if isinstance(values.low, int):
-        return Integer(values.low, values.high)
-    return Real(values.low, values.high, "log-uniform" if values.log else "uniform")
+    kind = Integer if isinstance(values.low, int) else Real
+    return kind(values.low, values.high, "log-uniform" if values.log else "uniform")
