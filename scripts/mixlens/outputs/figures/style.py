@@ -2,6 +2,8 @@
 
 import math
 import textwrap
+from collections.abc import Iterable
+from string import ascii_lowercase
 from typing import Any
 
 import pandas as pd
@@ -10,8 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
-from mixlens.core.schema import Feature, with_unit
+from mixlens.core.schema import Feature, Schema, with_unit
 from mixlens.core.settings.style import Style
+from mixlens.outputs.words import feature_label
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
@@ -20,22 +23,25 @@ GREY, LIGHT = "#555555", "#C8C8C8"
 PALETTE = (BLUE, ORANGE, GREEN, RED, SKY, PINK, "#000000", "#999999", "#B8A900")
 MARKERS = "osD^vPX*h"
 SEQUENTIAL = "viridis"
-SINGLE_COLUMN, DOUBLE_COLUMN = 3.5, 7.2
+SINGLE_COLUMN, DOUBLE_COLUMN = 3.5, 7.5
+"""The two widths of a figure, in inches. Rendering stretches each to the study's own."""
 CLOUD: dict[str, Any] = {"s": 10, "alpha": 0.55, "linewidths": 0}
 MOST_FEATURES = 25
+FALLBACK_FONT = "DejaVu Sans"
 CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def settings(style: Style) -> dict[Any, Any]:
     installed = font_manager.get_font_names()
-    fonts = [name for name in (style.font, "DejaVu Sans", *CJK_FONTS) if name in installed]
+    fonts = [name for name in (style.font, FALLBACK_FONT, *CJK_FONTS) if name in installed]
     return {
         "font.family": fonts,
         "font.size": style.font_size,
         "text.parse_math": False,  # A $ in a user's name is a $.
         "axes.titlesize": "medium",
         "axes.titlelocation": "left",
+        "axes.titley": 1.0,  # Or else each draw measures the whole panel to place its title.
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.linewidth": 0.6,
@@ -45,7 +51,7 @@ def settings(style: Style) -> dict[Any, Any]:
         "lines.markersize": 4,
         "pdf.fonttype": 42,
         "svg.hashsalt": "mixlens",
-        "savefig.dpi": style.dpi,
+        "figure.dpi": style.dpi,
     }
 
 
@@ -57,7 +63,7 @@ def panels(
     note: str = "",
     **options: Any,
 ) -> tuple[Figure, list[Axes]]:
-    """Return a figure of `count` panels of this height. `note` goes under it and in its caption."""
+    """Return a figure of `count` lettered panels of this height. `note` goes in its caption."""
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure = Figure((width, rows * height + 0.3), layout="constrained")
@@ -65,15 +71,26 @@ def panels(
     axes = list(figure.subplots(rows, columns, squeeze=False, **options).flat)
     for spare in axes[count:]:
         spare.remove()
+    if count > 1:
+        for panel, letter in zip(axes[:count], ascii_lowercase, strict=False):
+            panel.set_gid(letter)
     return figure, axes[:count]
 
 
 def title(feature: Feature, width: int = 38) -> str:
     """Name a feature in words, with its unit."""
-    name = feature.about or feature.name
-    if name != feature.name and len(feature.name) < 8 and "_" not in feature.name:
-        name += f", {feature.name}"
-    return textwrap.fill(with_unit(name, feature.unit), width, max_lines=3)
+    return textwrap.fill(with_unit(feature_label(feature), feature.unit), width, max_lines=3)
+
+
+def name_rows(axes: Axes, labels: Iterable[str]) -> None:
+    """Label the rows 0, 1, 2 and so on, from the top down."""
+    shown = [short(label) for label in labels]
+    axes.set_yticks(range(len(shown)), shown)
+    axes.set_ylim(len(shown) - 0.4, -0.6)
+
+
+def feature_labels(names: Iterable[str], schema: Schema) -> list[str]:
+    return [feature_label(schema[name]) for name in names]
 
 
 def series(number: int) -> dict[str, Any]:

@@ -1,0 +1,56 @@
+"""The words, unit and rounding of each table's columns, for the page, Word and LaTeX alike.
+
+Each module here has a `TABLES` for the module of the same name in `tables/`. The CSV files and the
+workbook keep every column, unrounded, under its own name.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from mixlens.core.runs import Setting, Variant
+from mixlens.outputs.words import VALIDATIONS
+
+TARGET_UNIT = "{target}"
+"""Stands for the unit of the study's target."""
+
+
+@dataclass(frozen=True)
+class Heading:
+    """One column. Where the table has `<column>_low` and `<column>_high`, they follow in brackets.
+
+    Without `decimals`, numbers keep three significant digits. A `share` is shown in %. `codes`
+    gives words for the column's values, and `names_features` looks them up in the schema.
+    """
+
+    words: str
+    unit: str = ""
+    decimals: int | None = None
+    share: bool = False
+    codes: Mapping[str, str] = field(default_factory=dict)
+    names_features: bool = False
+    interval: tuple[str, str] | None = None
+    """The columns of the interval's ends, if they have other names."""
+
+
+Headings = Mapping[str, Heading]
+"""The columns that a reader sees, in order. Those that a table lacks or leaves blank are skipped,
+and a table without any headings is left to the CSV file and the workbook."""
+
+FEATURE = Heading("Input", names_features=True)
+MODEL = Heading("Model")
+VALIDATION = Heading("Scored on", codes=VALIDATIONS)
+SETTING = Heading("Settings", codes={Setting.FIXED: "the paper's"})
+VARIANT = Heading(
+    "Variant",
+    codes={
+        Variant.MAIN: "plain",
+        "complete_chemistry": "only rows with full chemistry",
+        "ssa_imputed": "surface area filled in",
+        "ssa_removed": "surface area left out",
+    },
+)
+R2 = Heading("R²", decimals=2)
+RMSE = Heading("RMSE", TARGET_UNIT)
+MAE = Heading("MAE", TARGET_UNIT)
+SOURCES = Heading("Labs", decimals=0)
+ROWS = Heading("Rows", decimals=0)

@@ -1,0 +1,16 @@
+"""Headings of the tables about predictions in a new lab."""
+
+from mixlens.outputs.headings import RMSE, ROWS, SOURCES, TARGET_UNIT, Heading, Headings
+
+_INTERVAL = {
+    "rmse": RMSE,
+    "coverage": Heading("Results inside the interval", share=True),
+    "width": Heading("Width of the interval", TARGET_UNIT),
+    "sources": SOURCES,
+    "rows": ROWS,
+}
+
+TABLES: dict[str, Headings] = {
+    "new_lab": {"label": Heading("Method"), "trial_mixes": Heading("Trial mixes"), **_INTERVAL},
+    "coverage": {"level": Heading("Stated chance", share=True), **_INTERVAL},
+}

@@ -1,0 +1,68 @@
+"""Numbers, features and validations as a reader meets them, in figures, tables and sentences."""
+
+from collections.abc import Iterable
+
+from mixlens.core.runs import Validation
+from mixlens.core.schema import Feature
+
+VALIDATIONS: dict[str, str] = {
+    Validation.CV: "Cross-validation",
+    Validation.TEST: "Test set",
+    Validation.NEW_SOURCE: "New labs",
+    Validation.NEW_MIX: "New mixes",
+}
+SCORE_NAMES = {"r2": "R²", "rmse": "RMSE", "mae": "MAE"}
+LONGEST_SYMBOL = 4
+
+
+def number(value: float) -> str:
+    """Round to three significant digits, or to a whole number.
+
+    >>> [number(value) for value in (2.7, 0.08349, 1234.5, 0.00001, 0.0)]
+    ['2.70', '0.0835', '1,234', '1.00e-05', '0']
+    """
+    if abs(value) >= 100 or value == 0:
+        return f"{value:z,.0f}"
+    return f"{value:#.3g}".removesuffix(".")
+
+
+def brief(value: float) -> str:
+    """Round as `number` does, for a value whose trailing zeros would claim too much.
+
+    >>> [brief(value) for value in (28.0, 0.5, 0.08349, 1234.5)]
+    ['28', '0.5', '0.0835', '1,234']
+    """
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}"
+
+
+def feature_label(feature: Feature) -> str:
+    """Name a feature in words, followed by the paper's symbol if it has one.
+
+    >>> feature_label(Feature("FRI", "Fibre reinforcing index"))
+    'Fibre reinforcing index, FRI'
+    >>> feature_label(Feature("Water_to_Binder_ratio", "Water / binder"))
+    'Water / binder'
+    >>> feature_label(Feature("fly_ash"))
+    'fly ash'
+    """
+    if feature.about in ("", feature.name):
+        return feature.name.replace("_", " ")
+    is_symbol = feature.name.isupper() and len(feature.name) <= LONGEST_SYMBOL
+    return f"{feature.about}, {feature.name}" if is_symbol else feature.about
+
+
+def counted(count: float, one: str, several: str = "") -> str:
+    """
+    >>> counted(1, "lab"), counted(1200, "row"), counted(3, "mix", "mixes")
+    ('1 lab', '1,200 rows', '3 mixes')
+    """
+    return f"{count:,.0f} {one if count == 1 else several or one + 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    """
+    >>> listed(["sand"]), listed(["sand", "slag", "water"])
+    ('sand', 'sand, slag and water')
+    """
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
