@@ -24,6 +24,13 @@ def test_pooling_invents_no_level_above_those_tested():
     assert list(row[["pooled_limit_pct", "pooled_group"]]) == [12.5, "moderate"]
 
 
+def test_a_pooled_level_stands_where_its_mixes_were_tested():
+    # The bins labelled 5 and 10 stand at 4.5 and 8.5, and 0.98 is a quarter of the way down.
+    row = screened((4, 1.0), (5, 1.04), (8, 0.88), (9, 0.84))
+    assert row["pooled_limit_pct"] == pytest.approx(5.5)
+    assert row["tested_to_pct"] == 9
+
+
 def test_rows_are_named_when_pooling_lowers_the_limit():
     note = screened((13, 1.02), (17, 0.85))["note"]
     assert "pooled rule stops at the 15% level: row 0, 1" in note
@@ -59,7 +66,7 @@ def test_a_curve_that_starts_below_has_no_range():
 def test_a_mean_of_exactly_the_threshold_holds():
     mixes = (9.9, 0.97), (10.2, 0.99), (15, 0.9)
     assert screened(*mixes)[["highest_tested_pct", "limit_pct"]].tolist() == [10, 10]
-    assert list(level_means(table(*mixes), 0.5, Screening())["response"]) == [
+    assert list(level_means(table(*mixes), Screening(), pooled=False)["response"]) == [
         "equivalent",
         "reducing",
     ]

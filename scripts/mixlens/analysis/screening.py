@@ -39,20 +39,21 @@ def find_limit(levels: ArrayLike, means: ArrayLike, threshold: float) -> Limit:
     return Limit(float(x[last]), round(float(crossing), 9), True)
 
 
-def at_levels(mixes: pd.DataFrame, step: float, rule: Screening) -> pd.DataFrame:
-    """Round each mix's `replacement` to a `level`, halves upward. Level 0 is no replacement."""
+def at_levels(mixes: pd.DataFrame, rule: Screening, pooled: bool) -> pd.DataFrame:
+    """Give each mix a `level`, and drop those that round to no replacement.
 
-    def rounded(step: float) -> pd.Series:
-        return np.floor((mixes["replacement"] / step).round(9) + 0.5) * step
+    The paper's level is the `replacement` rounded, halves upward. A pooled level is the mean of
+    the replacements that round to it, since a bin's label may be a level that nobody tested.
+    """
+    step = rule.pooled_step if pooled else rule.level_step
+    rounded = np.floor((mixes["replacement"] / step).round(9) + 0.5) * step
+    position = mixes["replacement"] if pooled else rounded
+    level = position.groupby([mixes["scm_type"], rounded]).transform("mean").round(9)
+    return mixes.assign(position=position, level=level)[rounded > 0]
 
-    # Pooling must not invent a level above all that were tested.
-    highest = rounded(rule.level_step).groupby(mixes["scm_type"]).transform("max")
-    levels = rounded(step).clip(upper=highest)
-    return mixes.assign(level=levels)[levels > 0]
 
-
-def level_means(mixes: pd.DataFrame, step: float, rule: Screening) -> pd.DataFrame:
-    levels = at_levels(mixes, step, rule).groupby(["scm_type", "level"], as_index=False)
+def level_means(mixes: pd.DataFrame, rule: Screening, pooled: bool) -> pd.DataFrame:
+    levels = at_levels(mixes, rule, pooled).groupby(["scm_type", "level"], as_index=False)
     table = levels.agg(
         mean_ratio=("ratio", "mean"), mixes=("ratio", "size"), sources=("source", "nunique")
     )
@@ -76,7 +77,7 @@ def screen(mixes: pd.DataFrame, rule: Screening, seed: int) -> pd.DataFrame:
 
 
 def _screen_type(mixes: pd.DataFrame, rule: Screening, seed: int) -> dict[str, object]:
-    tested, pooled = (at_levels(mixes, step, rule) for step in (rule.level_step, rule.pooled_step))
+    tested, pooled = at_levels(mixes, rule, pooled=False), at_levels(mixes, rule, pooled=True)
     paper, wide = _limit(tested, rule), _limit(pooled, rule)
     sources = mixes["source"].nunique()
     notes = []
@@ -90,7 +91,7 @@ def _screen_type(mixes: pd.DataFrame, rule: Screening, seed: int) -> dict[str, o
     if abs(gap) >= rule.pooled_step and lower.reached:
         odd = _deciding(levels, lower)
         rows = ", ".join(map(str, odd.index))
-        notes.append(f"The {name} rule stops at the {odd['level'].iloc[0]:g}% level: row {rows}.")
+        notes.append(f"The {name} rule stops at the {odd['level'].iloc[0]:.3g}% level: row {rows}.")
     return {
         "highest_tested_pct": paper.highest_tested,
         "limit_pct": paper.limit,
@@ -106,6 +107,7 @@ def _screen_type(mixes: pd.DataFrame, rule: Screening, seed: int) -> dict[str, o
         "mixes": len(mixes),
         "sources": sources,
         "note": " ".join(notes),
+        "tested_to_pct": mixes["replacement"].max(),
     }
 
 
@@ -123,22 +125,20 @@ def _deciding(mixes: pd.DataFrame, limit: Limit) -> pd.DataFrame:
 
 def _group(highest_tested: float, rule: Screening) -> str:
     floors = (rule.high_from, rule.moderate_from, 0)
-    return next(
-        (g for g, floor in zip(GROUPS, floors, strict=False) if highest_tested >= floor), "none"
-    )
+    # A pooled level of 14.99 is the paper's level of 15.
+    level = np.round(highest_tested / rule.level_step) * rule.level_step
+    return next((g for g, floor in zip(GROUPS, floors, strict=False) if level >= floor), "none")
 
 
 def _resampled_limits(mixes: pd.DataFrame, rule: Screening, seed: int) -> NDArray[np.float64]:
     """Resample sources. A resample with no range counts as a limit of zero."""
     if mixes["source"].nunique() < 2:
         return np.array([np.nan])
-    cells = mixes.groupby(["source", "level"])["ratio"]
-    totals, sizes = (
-        t.unstack(fill_value=0).sort_index(axis=1) for t in (cells.sum(), cells.size())
-    )
-    counts, levels = resample_counts(len(totals), seed), totals.columns.to_numpy()
+    cells = mixes.assign(size=1).groupby(["level", "source"])[["position", "ratio", "size"]].sum()
+    counts = resample_counts(mixes["source"].nunique(), seed)
+    totals = (counts @ cells[name].unstack(fill_value=0).to_numpy().T for name in cells)
     limits = [
-        find_limit(levels[size > 0], total[size > 0] / size[size > 0], rule.reducing_below).limit
-        for total, size in zip(counts @ totals.to_numpy(), counts @ sizes.to_numpy(), strict=True)
+        find_limit(levels[n > 0] / n[n > 0], ratios[n > 0] / n[n > 0], rule.reducing_below).limit
+        for levels, ratios, n in zip(*totals, strict=True)
     ]
     return np.nan_to_num(limits)

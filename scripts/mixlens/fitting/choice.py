@@ -1,9 +1,10 @@
-"""What a job needs to know about the models that it fits."""
+"""What a job needs to know about the models that it fits, and which of them can be the best."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mixlens.models import Params, get_model
+from mixlens.models import BASELINE, RECOMMENDED, Params, get_model
 
 
 @dataclass(frozen=True)
@@ -18,3 +19,14 @@ class Choice:
     def params(self) -> Params:
         fixed = get_model(self.name).fixed if self.setting == "fixed" else {}
         return fixed | self.overrides
+
+
+def contenders(names: Iterable[str]) -> list[str]:
+    """Return the models among which "the best" is chosen. The recommended one is set beside it.
+
+    >>> contenders(["brr", "recommended", "xgboost", "mean"]), contenders(["mean", "recommended"])
+    (['brr', 'xgboost'], ['recommended'])
+    """
+    listed = list(names)
+    learners = [name for name in listed if name != BASELINE]
+    return [name for name in learners if name != RECOMMENDED] or learners or listed

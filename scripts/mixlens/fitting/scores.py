@@ -5,8 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
-from mixlens.core.runs import Validation, Variant
+from mixlens.core.runs import Setting, Validation, Variant
+from mixlens.fitting.choice import contenders
 
 RUN = ["model", "label", "setting", "variant"]
 SCORES = ["r2", "rmse", "mae"]
@@ -39,12 +41,30 @@ def summarise(predictions: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def rank_models(predictions: pd.DataFrame, variant: str = Variant.MAIN) -> list[str]:
-    """Order models by cross-validated RMSE. The test set has no say."""
-    chosen = predictions[
-        (predictions["validation"] == Validation.CV) & (predictions["variant"] == variant)
+def untuned_runs(table: pd.DataFrame, validation: str, variant: str = Variant.MAIN) -> pd.DataFrame:
+    """Return the rows of predictions or scores in which the models compete on equal terms."""
+    return table[
+        table["setting"].isin([Setting.DEFAULT, Setting.FIXED])
+        & (table["validation"] == validation)
+        & (table["variant"] == variant)
     ]
-    return list(summarise(chosen).sort_values("rmse", kind="stable")["model"])
+
+
+def ranking(
+    scores: pd.DataFrame, validation: str = Validation.CV, variant: str = Variant.MAIN
+) -> list[str]:
+    """Order the contenders in a table of scores by their untuned RMSE."""
+    runs = untuned_runs(scores, validation, variant)
+    return contenders(runs.sort_values(["rmse", "model"])["model"])
+
+
+def best_model(scores: pd.DataFrame) -> str:
+    """Name "the best" model, which is the one that is explained. The test set has no say."""
+    return ranking(scores)[0]
+
+
+def rank_models(predictions: pd.DataFrame, variant: str = Variant.MAIN) -> list[str]:
+    return ranking(summarise(predictions), variant=variant)
 
 
 def resampled_means(values: pd.DataFrame, groups: Iterable[object], seed: int) -> pd.DataFrame:
@@ -65,6 +85,20 @@ def resample_counts(groups: int, seed: int) -> NDArray[np.int64]:
 def interval(name: str, samples: "pd.Series | NDArray[np.float64]") -> dict[str, float]:
     low, high = pd.Series(samples).quantile([(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     return {f"{name}_low": low, f"{name}_high": high}
+
+
+def jackknife_margin(left_out: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return half the interval of an estimate, from its values with each group left out in turn.
+
+    With a dozen groups of unequal size, this keeps its confidence where percentiles fall short.
+    """
+    groups = len(left_out)
+    spread = np.sqrt((groups - 1) * left_out.var(axis=0))
+    return np.asarray(stdtrit(groups - 1, (1 + CONFIDENCE) / 2) * spread)
+
+
+def between(name: str, centre: float, margin: float) -> dict[str, float]:
+    return {name: centre, f"{name}_low": centre - margin, f"{name}_high": centre + margin}
 
 
 def score_intervals(predictions: pd.DataFrame, groups: Iterable[object], seed: int) -> pd.Series:

@@ -1,7 +1,5 @@
 """Tables of scores."""
 
-import json
-
 import pandas as pd
 
 from mixlens.core.runs import Validation, Variant
@@ -57,35 +55,6 @@ def sensitivity(metrics: pd.DataFrame, skipped: pd.DataFrame) -> pd.DataFrame:
     reference = cv[(cv["variant"] == Variant.WEIGHTED) & cv["model"].isin(reruns["model"])]
     runs = pd.concat([reference, reruns])
     return pd.concat([runs[["variant", "model", *SCORES]], skipped.astype("str")])
-
-
-@output("Models")
-def tuning(searches: pd.DataFrame) -> pd.DataFrame:
-    """Each search's CPU time and best parameters. Its RMSE is a selection score."""
-    return searches.loc[searches["best"], ["model", "seconds", "cv_rmse", "params"]]
-
-
-@output("Models")
-def search_ranges(searches: pd.DataFrame) -> pd.DataFrame:
-    """The ranges that were searched, and the best values found."""
-    rows = [
-        (best.model, name, low, high, "log" if log else "linear", json.loads(best.params)[name])
-        for best in searches[searches["best"]].itertuples()
-        for name, (low, high, log) in json.loads(best.space).items()
-    ]
-    return pd.DataFrame(rows, columns=["model", "parameter", "low", "high", "scale", "best"])
-
-
-@output("Models")
-def tuning_gain(metrics: pd.DataFrame, tuning: pd.DataFrame) -> pd.DataFrame:
-    """What tuning gained on the test set, which no search saw. A negative gain is a loss."""
-    test = metrics[(metrics["validation"] == "test") & (metrics["variant"] == Variant.MAIN)]
-    is_tuned = test["setting"] == "tuned"
-    before, after = (test.loc[rows, ["model", *SCORES]] for rows in (~is_tuned, is_tuned))
-    table = before.merge(after, on="model", suffixes=("_untuned", "_tuned"))
-    table["r2_gain"] = table["r2_tuned"] - table["r2_untuned"]
-    table["rmse_gain_pct"] = 100 * (1 - table["rmse_tuned"] / table["rmse_untuned"])
-    return table.merge(tuning[["model", "seconds"]])
 
 
 def _ranking(untuned: pd.DataFrame, variant: str) -> pd.DataFrame:

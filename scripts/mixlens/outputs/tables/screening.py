@@ -22,11 +22,12 @@ def screening(data: Dataset, screening: Screening, seed: int) -> pd.DataFrame:
 
 @output("Screening", "scm")
 def screening_levels(data: Dataset, screening: Screening) -> pd.DataFrame:
-    """The mean strength ratio at each replacement level, with the mixes and sources behind it."""
-    steps = {"pooled": screening.pooled_step, "paper": screening.level_step}
+    """The mean strength ratio at each replacement level, with the mixes and sources behind it.
+    A pooled level stands at the mean of the levels that it pools."""
     mixes = _observations(data)
     return pd.concat(
-        level_means(mixes, step, screening).assign(rule=r) for r, step in steps.items()
+        level_means(mixes, screening, pooled).assign(rule="pooled" if pooled else "paper")
+        for pooled in (True, False)
     )
 
 
