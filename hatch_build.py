@@ -13,6 +13,7 @@ WORKFLOW = (
     "profiles",
     "rules",
     "scripts/*.py",
+    "scripts/running/*.py",
 )
 
 

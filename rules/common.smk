@@ -1,26 +1,27 @@
 # Load and check the config, and give the rules what they share.
 
 import gc
-import os
 import re
 import sys
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from snakemake.exceptions import WorkflowError
 
 gc.freeze()  # Searching all that Snakemake has imported for garbage would take a fifth of an idle run.
 
 HOME = Path(workflow.basedir)
-# Jobs must run the code that is fingerprinted here, even if another mixlens is installed.
-sys.path.insert(0, str(HOME / "scripts"))
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [sys.path[0], os.getenv("PYTHONPATH")]))
+sys.path.insert(0, str(HOME / "scripts"))  # Even if another mixlens is installed.
 
 from mixlens import models
+from mixlens.core.fingerprint import edited_since_digest
+from mixlens.errors import InputError
 from mixlens.outputs.catalogue import catalogue
 from mixlens.project.config import load_studies, merge, read_config
-from mixlens.errors import InputError
-from mixlens.core.fingerprint import PACKAGE, code_digest, file_digest
 from mixlens.project.plan import DOWNLOADS, Plan
+from mixlens.project.task import make_task
+from running.messages import Order
+from running.workers import Workers
 
 try:
     # Not `configfile:`, which would keep the usual studies beside those of --configfile.
@@ -32,35 +33,55 @@ try:
     given = config if "studies" in config else merge(read_config(usual), config)
     origin = ", ".join(map(str, workflow.overwrite_configfiles)) or usual
     PLANS = {name: Plan(name, study) for name, study in load_studies(given, origin).items()}
+    TABLES, FIGURES = catalogue("tables"), catalogue("figures")
 except InputError as error:
     sys.exit(str(error))
 
 LITERATURE = [plan for plan in PLANS.values() if plan.study.literature]
 USUAL = [plan for plan in PLANS.values() if not plan.study.literature] or LITERATURE
-STAGES = "results/{study}/stages/"
-LOGS = "logs/{study}/"
+STAGES = "results/{plan}/stages/"
+LOGS = "logs/{plan}/"
+WORKERS = Workers()
 
 
 wildcard_constraints:
     study="|".join(map(re.escape, PLANS)),
+    plan="|".join(map(re.escape, PLANS)),
     model="|".join(models.NAMES),
 
 
-def per_study(function):
-    """Make a rule's input or parameter from the job's plan and its other wildcards."""
-    return lambda wildcards: function(PLANS[wildcards.study], *wildcards[1:])
+def per_plan(function):
+    """Make a rule's input or setting from the job's plan and its other wildcards."""
+    return lambda wildcards: function(PLANS[wildcards[0]], *wildcards[1:])
 
 
-def code(script, *modules):
-    return code_digest(HOME / "scripts" / f"{script}.py", *modules)
+def stage(name):
+    """An input: the stage or table of that name, as the catalogue's functions ask for it."""
+    return per_plan(lambda plan, *_: plan.files(name))
 
 
-def model_code(script, names):
-    return code(script, *(f"mixlens.models.{name}" for name in names))
+def task(script, **given):
+    """A job of scripts/<script>.py. `given` has a `per_plan` function for each setting of its own."""
+
+    def make(plan, *wildcards):
+        settings = {name: function(plan, *wildcards) for name, function in given.items()}
+        return make_task(HOME / "scripts" / f"{script}.py", plan, settings)
+
+    return per_plan(make)
 
 
-def dataset(wildcards):
-    return PLANS[wildcards.study].stages["data"]
+def execute(task, input, output, log):
+    def paths(files):
+        return [Path(files)] if isinstance(files, str) else [*map(Path, files)]
+
+    inputs = {name: paths(files) for name, files in input.items()}
+    outputs = {name: Path(file) for name, file in output.items()}
+    order = Order(task.script, task.settings, inputs, outputs, Path(log[0]))
+    done = WORKERS.run(order, lambda line: logger.info(f"{log[0]}: {line}"))
+    if done.failure:
+        raise WorkflowError(done.failure)
+    for edited in edited_since_digest(HOME / "scripts" / f"{task.script}.py", *task.loaded):
+        raise WorkflowError(f"{edited} was edited during the run. Run again.")
 
 
 def everything(plan):

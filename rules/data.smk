@@ -8,15 +8,17 @@ WANTED = {
     if not (DOWNLOADS / name).exists()
 }
 
+# Without its records Snakemake takes any file for current, so what is older than them is rebuilt.
+RECORDS_BEGAN = Path(".snakemake/began")
+if not RECORDS_BEGAN.exists():
+    RECORDS_BEGAN.parent.mkdir(exist_ok=True)
+    RECORDS_BEGAN.touch()
+
 
 def data_files(plan):
     """Leave out a file that is neither there nor to be fetched: the script explains that better."""
     paths = map(Path, plan.study.data)
     return [path for path in paths if path.is_file() or path.name in WANTED]
-
-
-def reading(plan, *names):
-    return plan.settings("preparation", "split", *names, data_digests=plan.data_digests)
 
 
 rule download:
@@ -28,26 +30,26 @@ rule download:
         file="|".join(map(re.escape, WANTED)) or "(?!)",
     localrule: True
     params:
-        settings=lambda w: f'{{"download": {WANTED[w.file].model_dump_json()}}}',
-    script:
-        "../scripts/download.py"
+        task=lambda w: make_task(HOME / "scripts/download.py", None, {"download": WANTED[w.file]}),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule prepare:
     """Snakemake deletes a job's outputs first, so the job that may refuse a file owns no result."""
     input:
-        per_study(data_files),
+        ancient(per_plan(data_files)),  # They count by their digests, and not their dates.
+        RECORDS_BEGAN,
     output:
-        checked=".snakemake/checked/{study}.pickle",
+        checked=".snakemake/checked/{plan}.pickle",
     log:
         LOGS + "prepare.log",
     priority: 100
     localrule: True
     params:
-        settings=per_study(reading),
-        code=per_study(lambda plan: code("prepare", *plan.rules_modules)),
-    script:
-        "../scripts/prepare.py"
+        task=task("prepare"),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule split:
@@ -65,8 +67,8 @@ rule split:
     priority: 100
     localrule: True
     params:
-        # Those of `prepare` too: after a refusal, that job has no record to compare with.
-        settings=per_study(lambda plan: reading(plan, "seed")),
-        code=per_study(lambda plan: [code("split"), code("prepare", *plan.rules_modules)]),
-    script:
-        "../scripts/split.py"
+        task=task("split"),
+        # After a refusal, `prepare` has no record of its own to compare with.
+        prepared=task("prepare"),
+    run:
+        execute(params.task, input, output, log)

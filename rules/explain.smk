@@ -7,8 +7,8 @@ def tree_candidates(plan):
 
 rule explain:
     input:
-        data=dataset,
-        fits=per_study(lambda plan: plan.fits(plan.explainable if plan.explainable[1:] else [])),
+        data=stage("data"),
+        fits=per_plan(lambda plan: plan.fits(plan.explainable)),
     output:
         shap=STAGES + "shap.parquet",
         curves=STAGES + "curves.parquet",
@@ -16,31 +16,29 @@ rule explain:
         LOGS + "explain.log",
     priority: 15
     params:
-        settings=per_study(lambda plan: choosing(plan, plan.explainable, "explain")),
-        code=per_study(lambda plan: model_code("explain", plan.explainable)),
-    script:
-        "../scripts/explain.py"
+        task=task("explain", choices=lambda plan: plan.choices(plan.explainable)),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule interactions:
     input:
-        data=dataset,
-        fits=per_study(lambda plan: plan.fits(tree_candidates(plan))),
+        data=stage("data"),
+        fits=per_plan(lambda plan: plan.fits(tree_candidates(plan))),
     output:
         interactions=STAGES + "interactions.parquet",
     log:
         LOGS + "interactions.log",
     priority: 15
     params:
-        settings=per_study(lambda plan: choosing(plan, tree_candidates(plan), "explain")),
-        code=per_study(lambda plan: model_code("interactions", tree_candidates(plan))),
-    script:
-        "../scripts/interactions.py"
+        task=task("interactions", choices=lambda plan: plan.choices(tree_candidates(plan))),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule formula:
     input:
-        data=dataset,
+        data=stage("data"),
     output:
         front=STAGES + "front.parquet",
         rows=STAGES + "formula_rows.parquet",
@@ -48,7 +46,6 @@ rule formula:
         LOGS + "formula.log",
     priority: 10
     params:
-        settings=per_study(lambda plan: plan.settings("formula", "seed")),
-        code=lambda w: code("formula"),
-    script:
-        "../scripts/formula.py"
+        task=task("formula"),
+    run:
+        execute(params.task, input, output, log)

@@ -1,21 +1,11 @@
 # Fit, tune and score the models, one job for each.
 
 SLOW_MODELS = ("catboost", "rf", "gbrt", "ann", "recommended")
-
-
-def search(plan, model):
-    return {
-        "model": model,
-        "seed": plan.study.seed,
-        "tuning": plan.study.tuning.model_copy(update={"nested": False}),
-        "overrides": plan.choice(model).overrides,
-        "ranges": plan.study.search_ranges.get(model, {}),
-    }
-
-
-def choosing(plan, names, *settings, **others):
-    """The settings of a job that works on the best of these models."""
-    return plan.settings("seed", *settings, choices=list(map(plan.choice, names)), **others)
+SEARCH = {
+    "choice": Plan.choice,
+    "tuning": lambda plan, _: plan.study.tuning.model_copy(update={"nested": False}),
+    "ranges": lambda plan, model: plan.study.search_ranges.get(model, {}),
+}
 
 
 def slow_first(wildcards):
@@ -24,37 +14,35 @@ def slow_first(wildcards):
 
 rule fit:
     input:
-        data=dataset,
+        data=stage("data"),
     output:
         predictions=STAGES + "untuned/{model}.parquet",
     log:
         LOGS + "fit/{model}.log",
     priority: slow_first
     params:
-        settings=per_study(lambda plan, model: plan.settings("seed", choice=plan.choice(model))),
-        code=lambda w: model_code("fit", [w.model]),
-    script:
-        "../scripts/fit.py"
+        task=task("fit", choice=Plan.choice),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule tune:
     input:
-        data=dataset,
+        data=stage("data"),
     output:
         candidates=STAGES + "searches/{model}.parquet",
     log:
         LOGS + "tune/{model}.log",
     priority: slow_first
     params:
-        settings=per_study(lambda plan, model: plan.settings(search=search(plan, model))),
-        code=lambda w: model_code("tune", [w.model]),
-    script:
-        "../scripts/tune.py"
+        task=task("tune", **SEARCH),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule fit_tuned:
     input:
-        data=dataset,
+        data=stage("data"),
         candidates=rules.tune.output.candidates,
     output:
         predictions=STAGES + "tuned/{model}.parquet",
@@ -62,20 +50,15 @@ rule fit_tuned:
         LOGS + "fit_tuned/{model}.log",
     priority: 5
     params:
-        settings=per_study(
-            lambda plan, model: plan.settings(
-                search=search(plan, model), nested=plan.study.tuning.nested
-            )
-        ),
-        code=lambda w: model_code("fit_tuned", [w.model]),
-    script:
-        "../scripts/fit_tuned.py"
+        task=task("fit_tuned", **SEARCH, nested=lambda plan, _: plan.study.tuning.nested),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule sensitivity:
     input:
-        data=dataset,
-        fits=per_study(lambda plan: plan.fits(plan.contenders)),
+        data=stage("data"),
+        fits=per_plan(lambda plan: plan.fits(plan.contenders)),
     output:
         predictions=STAGES + "sensitivity.parquet",
         skipped=STAGES + "skipped.parquet",
@@ -83,9 +66,6 @@ rule sensitivity:
         LOGS + "sensitivity.log",
     priority: 10
     params:
-        settings=per_study(
-            lambda plan: choosing(plan, plan.contenders, runs=plan.recipe.sensitivities)
-        ),
-        code=per_study(lambda plan: model_code("sensitivity", plan.contenders)),
-    script:
-        "../scripts/sensitivity.py"
+        task=task("sensitivity", choices=lambda plan: plan.choices(plan.contenders), runs=lambda plan: plan.recipe.sensitivities),
+    run:
+        execute(params.task, input, output, log)

@@ -3,32 +3,30 @@
 
 rule recommend:
     input:
-        data=dataset,
+        data=stage("data"),
         mixes=rules.split.output.mixes,
     output:
         trials=STAGES + "trials.parquet",
-        model="results/{study}/model.zip",
+        model="results/{plan}/model.zip",
     log:
         LOGS + "recommend.log",
     priority: 30
     params:
-        settings=per_study(lambda plan: reading(plan, "new_lab", "seed", "simulated")),
-        code=lambda w: code("recommend"),
-    script:
-        "../scripts/recommend.py"
+        task=task("recommend"),
+    run:
+        execute(params.task, input, output, log)
 
 
 rule trial_baselines:
     input:
-        data=dataset,
-        fits=per_study(lambda plan: plan.fits(plan.contenders)),
+        data=stage("data"),
+        fits=per_plan(lambda plan: plan.fits(plan.contenders)),
     output:
         trials=STAGES + "trial_baselines.parquet",
     log:
         LOGS + "trial_baselines.log",
     priority: 30
     params:
-        settings=per_study(lambda plan: choosing(plan, plan.contenders, "new_lab")),
-        code=per_study(lambda plan: model_code("trial_baselines", plan.contenders)),
-    script:
-        "../scripts/trial_baselines.py"
+        task=task("trial_baselines", choices=lambda plan: plan.choices(plan.contenders)),
+    run:
+        execute(params.task, input, output, log)

@@ -1,25 +1,18 @@
 # Tables, figures and the report. The catalogue says what each of them reads.
 
-TABLES, FIGURES = catalogue("tables"), catalogue("figures")
 
-
-def entry_settings(plan, entry, *names):
-    return plan.settings("simulated", *names, *entry.settings, module=entry.module)
-
-
-def report_settings(plan):
-    captions = {kind: list(plan.outputs(kind).values()) for kind in ("figures", "tables")}
-    return plan.settings(study=plan.study, captions=captions, data_digests=plan.data_digests)
+def captions(plan):
+    return {kind: list(plan.outputs(kind).values()) for kind in ("figures", "tables")}
 
 
 rule table:
     input:
-        unpack(per_study(lambda plan, name: plan.inputs(TABLES[name]))),
+        unpack(per_plan(lambda plan, name: plan.inputs(TABLES[name]))),
     output:
         csv=report(
-            "results/{study}/tables/{name}.csv",
+            "results/{plan}/tables/{name}.csv",
             caption="caption.rst",
-            category="{study}",
+            category="{plan}",
             subcategory=lambda w: TABLES[w.name].section,
             labels={"table": "{name}"},
         ),
@@ -31,21 +24,20 @@ rule table:
     priority: 1
     localrule: True
     params:
-        settings=per_study(lambda plan, name: entry_settings(plan, TABLES[name])),
-        code=per_study(lambda plan, name: code("table", TABLES[name].module, *plan.rules_modules)),
+        task=task("table", entry=lambda plan, name: TABLES[name]),
         caption=lambda w: TABLES[w.name].caption,
-    script:
-        "../scripts/table.py"
+    run:
+        execute(params.task, input, output, log)
 
 
 rule figure:
     input:
-        unpack(per_study(lambda plan, name, _: plan.inputs(FIGURES[name]))),
+        unpack(per_plan(lambda plan, name, _: plan.inputs(FIGURES[name]))),
     output:
         figure=report(
-            "results/{study}/figures/{name}.{format}",
+            "results/{plan}/figures/{name}.{format}",
             caption="caption.rst",
-            category="{study}",
+            category="{plan}",
             subcategory=lambda w: FIGURES[w.name].section,
             labels={"figure": "{name}.{format}"},
         ),
@@ -56,26 +48,24 @@ rule figure:
         format="png|pdf|svg",
     localrule: True
     params:
-        settings=per_study(lambda plan, name, _: entry_settings(plan, FIGURES[name], "figures")),
-        code=lambda w: code("figure", FIGURES[w.name].module),
+        task=task("figure", entry=lambda plan, name, _: FIGURES[name], file_format=lambda plan, name, ending: ending),
         caption=lambda w: FIGURES[w.name].caption,
-    script:
-        "../scripts/figure.py"
+    run:
+        execute(params.task, input, output, log)
 
 
 rule report:
     input:
         schema=rules.split.output.schema,
-        tables=per_study(lambda plan: [plan.stage(f"tables/{n}") for n in plan.outputs("tables")]),
-        figures=per_study(lambda plan: plan.figure_files("png")),
+        tables=per_plan(lambda plan: [plan.stage(f"tables/{n}") for n in plan.outputs("tables")]),
+        figures=per_plan(lambda plan: plan.figure_files("png")),
     output:
-        page="results/{study}/report.html",
-        workbook="results/{study}/tables.xlsx",
+        page="results/{plan}/report.html",
+        workbook="results/{plan}/tables.xlsx",
     log:
         LOGS + "report.log",
     localrule: True
     params:
-        settings=per_study(report_settings),
-        code=lambda w: [code("report"), file_digest(PACKAGE / "outputs" / "report" / "page.html")],
-    script:
-        "../scripts/report.py"
+        task=task("report", captions=captions),
+    run:
+        execute(params.task, input, output, log)

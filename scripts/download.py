@@ -1,14 +1,9 @@
 """Fetch one pinned file."""
 
-from pathlib import Path
-
-from job import Job, run
+from job import Job
 from mixlens.core.settings.reading import Download
 from mixlens.data.download import fetch
 
 
-def main(job: Job) -> None:
-    job.save("file", fetch(job.setting("download", Download), Path(job.output.file)))
-
-
-run(main)
+def main(job: Job, download: Download) -> None:
+    job.save("file", fetch(download, job.order.outputs["file"]))

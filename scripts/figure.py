@@ -1,18 +1,11 @@
 """Draw one figure of the catalogue."""
 
-from job import Job, run
+from job import Job
 from mixlens.core.settings.style import Style
+from mixlens.outputs.catalogue import Output
 from mixlens.outputs.figures.render import render
 
 
-def main(job: Job) -> None:
-    picture = render(
-        lambda: job.call(job.setting("module", str), job.wildcards.name),
-        job.wildcards.format,
-        job.setting("figures", Style),
-        job.setting("simulated", bool),
-    )
+def main(job: Job, entry: Output, file_format: str, figures: Style, simulated: bool) -> None:
+    picture = render(lambda: job.call(entry.module, entry.name), file_format, figures, simulated)
     job.save("figure", picture)
-
-
-run(main)

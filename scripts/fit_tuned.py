@@ -4,19 +4,28 @@ from functools import partial
 
 import pandas as pd
 
-from job import Job, run
+from job import Job
 from mixlens.core.runs import Variant
+from mixlens.core.settings.fitting import Tuning
+from mixlens.data.dataset import Dataset
+from mixlens.fitting.choice import Choice
 from mixlens.fitting.tuning.search import Search
 from mixlens.fitting.validation import cross_validate
 
 
-def main(job: Job) -> None:
-    data, search = job.data(), job.setting("search", Search)
-    model = search.winner(data.schema, job.table("candidates"))
+def main(
+    job: Job,
+    data: Dataset,
+    candidates: pd.DataFrame,
+    nested: bool,
+    choice: Choice,
+    tuning: Tuning,
+    ranges: dict[str, tuple[float, float]],
+    seed: int,
+) -> None:
+    search = Search(choice.name, seed, tuning, choice.overrides, ranges)
+    model = search.winner(data.schema, candidates)
     runs = [cross_validate(model, data.splits(new_source=False))]
-    if job.setting("nested", bool) and data.has_sources:
+    if nested and data.has_sources:
         runs.append(cross_validate(model, data.source_splits(), partial(search.within, data)))
     job.save("predictions", pd.concat(runs).assign(setting="tuned", variant=Variant.MAIN))
-
-
-run(main)

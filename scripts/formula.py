@@ -1,15 +1,12 @@
 """Search for an explicit formula."""
 
-from job import Job, run
+from job import Job
 from mixlens.analysis.formula import find_formula
 from mixlens.core.settings.analysis import FormulaSearch
+from mixlens.data.dataset import Dataset
 
 
-def main(job: Job) -> None:
-    settings, seed = job.setting("formula", FormulaSearch), job.setting("seed", int)
-    front, rows = find_formula(job.data(), settings, seed)
+def main(job: Job, data: Dataset, formula: FormulaSearch, seed: int) -> None:
+    front, rows = find_formula(data, formula, seed)
     job.save("front", front)
     job.save("rows", rows)
-
-
-run(main)

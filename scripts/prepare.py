@@ -2,14 +2,13 @@
 
 import pickle
 
-from job import Job, run
+from job import Job
 from mixlens.core.settings.preparation import Preparation, Splitting
 from mixlens.data.prepare import prepare
 
 
-def main(job: Job) -> None:
-    prepared = prepare(job.setting("preparation", Preparation), job.setting("split", Splitting))
+def main(
+    job: Job, preparation: Preparation, split: Splitting, data_digests: dict[str, str]
+) -> None:
+    prepared = prepare(preparation, split)
     job.save("checked", pickle.dumps(vars(prepared)))
-
-
-run(main)

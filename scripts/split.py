@@ -4,21 +4,17 @@ import pickle
 
 from pydantic_core import to_json
 
-from job import Job, run
+from job import Job
 from mixlens.core.settings.preparation import Splitting
 from mixlens.data.folds import assign_folds
 
 
-def main(job: Job) -> None:
+def main(job: Job, split: Splitting, seed: int) -> None:
     checked = pickle.loads(job.paths("checked")[0].read_bytes())
     for name in ("read", "mixes", "features", "findings"):
         job.save(name, checked[name])
     job.save("schema", to_json(checked["schema"], indent=1))
-    split, seed = job.setting("split", Splitting), job.setting("seed", int)
     job.save(
         "folds",
         assign_folds(checked["features"], checked["groups"], checked["schema"], split, seed),
     )
-
-
-run(main)

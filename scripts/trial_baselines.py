@@ -1,15 +1,22 @@
 """Score the two simple ways to use trial mixes."""
 
+import pandas as pd
+
 from best import ranked_models
-from job import Job, run
+from job import Job
 from mixlens.core.settings.fitting import NewLabReplay
+from mixlens.data.dataset import Dataset
+from mixlens.fitting.choice import Choice
 from mixlens.fitting.new_lab import assess_baselines
 
 
-def main(job: Job) -> None:
-    data = job.data()
-    model = ranked_models(job, data.schema)[0]
-    job.save("trials", assess_baselines(model, data, job.setting("new_lab", NewLabReplay)))
-
-
-run(main)
+def main(
+    job: Job,
+    data: Dataset,
+    fits: pd.DataFrame,
+    choices: list[Choice],
+    new_lab: NewLabReplay,
+    seed: int,
+) -> None:
+    model = ranked_models(choices, fits, data.schema, seed)[0]
+    job.save("trials", assess_baselines(model, data, new_lab))

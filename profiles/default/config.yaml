@@ -2,5 +2,6 @@
 keep-going: true # a failed model does not stop the others
 rerun-incomplete: true # a killed run resumes
 nolock: true # rules/common.smk holds a lock that cannot outlive its run
+force-use-threads: true # a job's thread hands it to a worker that has its libraries loaded
 show-failed-logs: true # problems with a file reach the terminal
 scheduler: greedy # every job takes one core, so there is nothing to optimise

@@ -32,14 +32,18 @@ def file_digest(path: Path) -> str:
 @cache
 def code_digest(script: Path, *modules: str) -> str:
     """Cover a script, the `modules` that it loads by name, and all that these import."""
-    if lost := [module for module in modules if _file(module) is None]:
-        raise ModuleNotFoundError(f"no fingerprint can cover {', '.join(lost)}: it is not there")
-    files = _closure([script, *filter(None, map(_file, modules))], _imported_files)
+    files = _covered(script, *modules)
     digest = hashlib.sha256(repr(sys.version_info[:2]).encode())
     for text in sorted(map(_source, files)):
         digest.update(text)
     digest.update(repr(library_versions(files)).encode())
     return digest.hexdigest()[:16]
+
+
+def edited_since_digest(script: Path, *modules: str) -> list[Path]:
+    """Return the files that no longer hold what `code_digest` covered."""
+    files = _covered(script, *modules)
+    return sorted(p for p in files if not p.is_file() or p.read_bytes() != _source(p))
 
 
 def library_versions(files: Iterable[Path]) -> dict[str, str]:
@@ -54,6 +58,12 @@ def library_versions(files: Iterable[Path]) -> dict[str, str]:
 @cache
 def syntax_tree(path: Path) -> ast.Module:
     return ast.parse(_source(path))
+
+
+def _covered(script: Path, *modules: str) -> set[Path]:
+    if lost := [module for module in modules if _file(module) is None]:
+        raise ModuleNotFoundError(f"no fingerprint can cover {', '.join(lost)}: it is not there")
+    return _closure([script, *filter(None, map(_file, modules))], _imported_files)
 
 
 def _closure(start: Iterable[Node], following: Callable[[Node], Iterable[Node]]) -> set[Node]:
@@ -80,18 +90,33 @@ def _file(module: str) -> Path | None:
 
 @cache
 def _imported_files(path: Path) -> list[Path]:
-    """Return the package's files that `path` imports, and a script's neighbours too."""
+    """Return the package's files that `path` imports, and a script's neighbours too.
+
+    A module counts its folder's `__init__.py`, and that counts the folder's templates and tables.
+    """
     names = _imports(path)
-    if PACKAGE in path.parents and path.name != "__init__.py":
-        neighbours = [path.with_name("__init__.py")]
-    else:
+    if PACKAGE not in path.parents:
         neighbours = [path.with_name(f"{name}.py") for name in names]
+    elif path.name == "__init__.py":
+        neighbours = [*_resources(path.parent)]
+    else:
+        neighbours = [path.with_name("__init__.py")]
     return [*filter(None, map(_file, names)), *filter(Path.is_file, neighbours)]
+
+
+def _resources(folder: Path) -> Iterator[Path]:
+    for path in folder.glob("[!._]*"):
+        if path.is_file() and path.suffix != ".py":
+            yield path
+        elif path.is_dir() and folder != PACKAGE and not (path / "__init__.py").exists():
+            yield from _resources(path)
 
 
 @cache
 def _imports(path: Path) -> set[str]:
-    names = set()
+    names: set[str] = set()
+    if path.suffix != ".py":
+        return names
     for node in _statements(syntax_tree(path)):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}

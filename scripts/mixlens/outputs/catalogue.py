@@ -8,16 +8,22 @@ wait for the plotting libraries.
 """
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args
 
+from mixlens import recipes as known_recipes
 from mixlens.core.fingerprint import PACKAGE, syntax_tree
+from mixlens.core.signature import signature
+from mixlens.errors import InputError, unknown
+from mixlens.recipes import Recipe
 
 Section = Literal["Data", "Models", "New lab", "Explanation", "Screening", "Formula"]
 Kind = Literal["tables", "figures"]
 SECTIONS: tuple[str, ...] = get_args(Section)
+TRAITS = [name for name in (*Recipe.__annotations__, *vars(Recipe)) if not name.startswith("_")]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -34,32 +40,76 @@ class Output:
     settings: tuple[str, ...]
     section: Section
     recipes: tuple[str, ...] = ()
+    having: str = ""
+    lacking: str = ""
+
+    def suits(self, recipe: Recipe) -> bool:
+        if self.recipes and recipe.name not in self.recipes:
+            return False
+        if self.having and not getattr(recipe, self.having):
+            return False
+        return not (self.lacking and getattr(recipe, self.lacking))
 
 
-def output(section: Section, *recipes: str) -> Callable[[Function], Function]:
-    """Mark a table or figure that these `recipes`, or else all, build by default."""
+def output(
+    section: Section, *recipes: str, having: str = "", lacking: str = ""
+) -> Callable[[Function], Function]:
+    """Mark a table or figure that these `recipes`, or else all, build by default.
+
+    `having` and `lacking` name an attribute that the study's `Recipe` must have set, or not.
+    """
     return lambda function: function
 
 
 @cache
 def catalogue(kind: Kind) -> dict[str, Output]:
-    found = [
-        _describe(f"{__package__}.{kind}.{path.stem}", node, marker)
-        for path in sorted((PACKAGE / "outputs" / kind).glob("*.py"))
-        for node in syntax_tree(path).body
-        if isinstance(node, ast.FunctionDef)
-        for marker in node.decorator_list
-        if isinstance(marker, ast.Call) and ast.unparse(marker.func) == output.__name__
-    ]
-    return {entry.name: entry for entry in sorted(found, key=lambda e: SECTIONS.index(e.section))}
+    return read_catalogue(PACKAGE / "outputs" / kind)
 
 
-def _describe(module: str, function: ast.FunctionDef, marker: ast.Call) -> Output:
-    section, *recipes = map(ast.literal_eval, marker.args)
-    types = {a.arg: ast.unparse(a.annotation) for a in function.args.args if a.annotation}
-    needs = [name for name in types if types[name] in ("pd.DataFrame", "Dataset", "Schema")]
+def read_catalogue(folder: Path) -> dict[str, Output]:
+    """Raises an InputError, by file and line, for an output that would never be built."""
+    found: dict[str, Output] = {}
+    places: dict[str, str] = {}
+    for path, function, marker in _marked(folder):
+        name, place = function.name, f"{path}, line {marker.lineno}"
+        if name in found:
+            raise InputError(place, f"the name '{name}' is taken by {places[name]}.")
+        entry = _describe(f"{__package__}.{folder.name}.{path.stem}", function, marker, place)
+        problems = [
+            *unknown("section", [entry.section], list(SECTIONS)),
+            *unknown("recipe", entry.recipes, list(known_recipes.NAMES)),
+            *unknown("trait of a recipe", filter(None, (entry.having, entry.lacking)), TRAITS),
+        ]
+        if problems:
+            raise InputError(place, *problems)
+        found[name], places[name] = entry, place
+    return dict(sorted(found.items(), key=lambda item: SECTIONS.index(item[1].section)))
+
+
+def _marked(folder: Path) -> Iterator[tuple[Path, ast.FunctionDef, ast.expr]]:
+    """Yield every function with a decorator that looks like `output`, however it is written."""
+    for path in sorted(folder.glob("*.py")):
+        for node in syntax_tree(path).body:
+            if isinstance(node, ast.FunctionDef):
+                for marker in node.decorator_list:
+                    called = marker.func if isinstance(marker, ast.Call) else marker
+                    if ast.unparse(called).rpartition(".")[2] == output.__name__:
+                        yield path, node, marker
+
+
+def _describe(module: str, function: ast.FunctionDef, marker: ast.expr, place: str) -> Output:
+    how = 'write the mark as `@output("Section", ...)`, with its arguments as plain text.'
+    if not isinstance(marker, ast.Call) or not isinstance(marker.func, ast.Name):
+        raise InputError(place, how)
+    try:
+        section, *recipes = map(ast.literal_eval, marker.args)
+        traits = {str(word.arg): ast.literal_eval(word.value) for word in marker.keywords}
+    except ValueError:
+        raise InputError(place, how) from None
+    if problems := list(unknown("argument", traits, ["having", "lacking"])):
+        raise InputError(place, *problems)
     caption = " ".join((ast.get_docstring(function) or "").split())
-    settings = [name for name in types if name not in needs]
+    needs, settings = signature(function)
     return Output(
-        function.name, module, caption, tuple(needs), tuple(settings), section, tuple(recipes)
+        function.name, module, caption, needs, settings, section, tuple(recipes), **traits
     )

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pydantic_core import to_json
-
 from mixlens.core.fingerprint import file_digest
 from mixlens.core.settings.study import Study
 from mixlens.fitting.choice import Choice
@@ -16,7 +14,6 @@ from mixlens.recipes import Recipe, get_recipe
 
 DOWNLOADS = Path("data/downloads")
 SUFFIXES: dict[Kind, tuple[str, ...]] = {"tables": (".csv",), "figures": (".png", ".pdf", ".svg")}
-SINGLE_STAGES = ("read", "findings", "shap", "curves", "interactions", "front", "formula_rows")
 
 
 @dataclass(frozen=True)
@@ -28,11 +25,9 @@ class Plan:
     def recipe(self) -> Recipe:
         return get_recipe(self.study.recipe)
 
-    @property
-    def rules_modules(self) -> list[str]:
-        """The modules that reading this study loads by name."""
-        importer = [f"mixlens.data.importers.{self.study.importer}"] if self.study.importer else []
-        return [f"mixlens.recipes.{self.recipe.name}.rules", *importer]
+    def setting(self, name: str) -> object:
+        """Return the study's setting of that name, or else what the plan derives from them."""
+        return getattr(self.study if hasattr(self.study, name) else self, name)
 
     @cached_property
     def data_digests(self) -> dict[str, str]:
@@ -60,6 +55,9 @@ class Plan:
     def choice(self, model: str) -> Choice:
         return Choice(model, self.recipe.setting, self.study.model_settings.get(model, {}))
 
+    def choices(self, models: list[str]) -> list[Choice]:
+        return [self.choice(model) for model in models]
+
     def fits(self, models: list[str], kind: str = "untuned") -> list[str]:
         return [self.stage(f"{kind}/{model}") for model in models]
 
@@ -68,7 +66,7 @@ class Plan:
 
     @cached_property
     def stages(self) -> dict[str, list[str]]:
-        """The files behind each name that a table or figure may ask for."""
+        """The names that stand for several files, or for none in some studies."""
         schema = [f"results/{self.name}/stages/schema.json"]
         untuned = self.fits(list(dict.fromkeys([*self.study.models, BASELINE])))
         tuned = self.fits(self.tuned_models, "tuned")
@@ -76,7 +74,6 @@ class Plan:
         return {
             "schema": schema,
             "data": [self.stage("features"), self.stage("folds"), *schema],
-            **{name: [self.stage(name)] for name in SINGLE_STAGES},
             "untuned": untuned,
             "tuned": tuned,
             "searches": self.fits(self.tuned_models, "searches"),
@@ -85,12 +82,14 @@ class Plan:
             "trials": [self.stage("trials"), self.stage("trial_baselines")],
         }
 
-    def inputs(self, entry: Output) -> dict[str, list[str]]:
-        return {n: self.stages.get(n, [self.stage(f"tables/{n}")]) for n in entry.needs}
+    def files(self, name: str) -> list[str]:
+        """Return the files behind a name that a table or figure asks for."""
+        if name in self.stages:
+            return self.stages[name]
+        return [self.stage(f"tables/{name}" if name in catalogue("tables") else name)]
 
-    def settings(self, *names: str, **others: object) -> str:
-        """Return only what a job reads, so that other settings can change without rerunning it."""
-        return to_json({name: getattr(self.study, name) for name in names} | others).decode()
+    def inputs(self, entry: Output) -> dict[str, list[str]]:
+        return {name: self.files(name) for name in entry.needs}
 
     def outputs(self, kind: Kind) -> Mapping[str, Output]:
         return {name: entry for name, entry in catalogue(kind).items() if self._has(entry)}
@@ -121,10 +120,10 @@ class Plan:
                     yield path, catalogue(kind)[path.stem]
 
     def _has(self, entry: Output) -> bool:
-        return (not entry.recipes or self.recipe.name in entry.recipes) and all(
-            self.stages[name] if name in self.stages else self._has(catalogue("tables")[name])
-            for name in entry.needs
-        )
+        tables = catalogue("tables")
+        read = [tables[name] for name in entry.needs if name in tables and name not in self.stages]
+        has_files = all(map(self.files, entry.needs))
+        return entry.suits(self.recipe) and has_files and all(map(self._has, read))
 
 
 def _is_current(path: Path, inputs: list[str]) -> bool:

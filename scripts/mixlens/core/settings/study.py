@@ -16,6 +16,7 @@ from mixlens.core.settings.style import Style
 
 
 class Study(Preparation):
+    title: str = ""
     credit: str = ""
     simulated: bool = False
     literature: bool = False

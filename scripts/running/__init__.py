@@ -1,0 +1,1 @@
+"""How Snakemake's jobs are run and shown. Nothing here can change a result."""

@@ -1,0 +1,65 @@
+"""Interpreters that outlive their jobs, so that a run imports each library once for each core."""
+
+import atexit
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from queue import Empty, LifoQueue
+
+from running.messages import Done, Order
+
+SCRIPTS = Path(__file__).parents[1]
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class Worker:
+    """A process that takes orders on its standard input, and ends when that is closed."""
+
+    def __init__(self) -> None:
+        # Its script's folder comes first on its path, so another installed mixlens is not used.
+        self._process = subprocess.Popen(
+            [sys.executable, SCRIPTS / "job.py"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | ONE_THREAD,
+        )
+        atexit.register(self._process.communicate)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def run(self, order: Order, say: Callable[[str], object]) -> Done:
+        orders, answers = self._process.stdin, self._process.stdout
+        assert orders is not None
+        assert answers is not None
+        try:
+            pickle.dump(order, orders)
+            orders.flush()
+            while not isinstance(answer := pickle.load(answers), Done):
+                say(answer)
+        except (EOFError, BrokenPipeError):
+            return Done(f"Its process ended with code {self._process.wait()}. Was memory short?")
+        return answer
+
+
+class Workers:
+    """Grows to as many workers as there are jobs at once."""
+
+    def __init__(self) -> None:
+        self._idle: LifoQueue[Worker] = LifoQueue()
+
+    def run(self, order: Order, say: Callable[[str], object]) -> Done:
+        try:
+            worker = self._idle.get_nowait()
+        except Empty:
+            worker = Worker()
+        done = worker.run(order, say)
+        if worker.alive:
+            self._idle.put(worker)
+        return done
