@@ -15,6 +15,7 @@ sys.path.insert(0, str(HOME / "scripts"))  # Even if another mixlens is installe
 
 from mixlens import models
 from mixlens.core.fingerprint import edited_since_digest
+from mixlens.core.settings.style import FORMATS
 from mixlens.errors import InputError
 from mixlens.outputs.catalogue import catalogue
 from mixlens.project.config import load_studies, merge, read_config
@@ -58,6 +59,24 @@ def per_plan(function):
 def stage(name):
     """An input: the stage or table of that name, as the catalogue's functions ask for it."""
     return per_plan(lambda plan, *_: plan.files(name))
+
+
+def parts(plan):
+    """Return the plans of a study's properties."""
+    return [plan]
+
+
+def each_property(**inputs):
+    """The inputs of a job that gathers a study's properties. See `Job.properties`."""
+
+    def gather(plan):
+        return {
+            f"{part.property_name}:{name}": files(part)
+            for part in parts(plan)
+            for name, files in inputs.items()
+        }
+
+    return unpack(per_plan(gather))
 
 
 def task(script, **given):

@@ -66,6 +66,10 @@ rule sensitivity:
         LOGS + "sensitivity.log",
     priority: 10
     params:
-        task=task("sensitivity", choices=lambda plan: plan.choices(plan.contenders), runs=lambda plan: plan.recipe.sensitivities),
+        task=task(
+            "sensitivity",
+            choices=lambda plan: plan.choices(plan.contenders),
+            runs=lambda plan: plan.recipe.sensitivities,
+        ),
     run:
         execute(params.task, input, output, log)

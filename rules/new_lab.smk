@@ -4,7 +4,7 @@
 rule recommend:
     input:
         data=stage("data"),
-        mixes=rules.split.output.mixes,
+        mixes=stage("mixes"),
     output:
         trials=STAGES + "trials.parquet",
         model="results/{plan}/model.zip",

@@ -1,8 +1,4 @@
-# Tables, figures and the report. The catalogue says what each of them reads.
-
-
-def captions(plan):
-    return {kind: list(plan.outputs(kind).values()) for kind in ("figures", "tables")}
+# Tables and figures. The catalogue says what each of them reads.
 
 
 rule table:
@@ -45,27 +41,14 @@ rule figure:
         LOGS + "figures/{name}.{format}.log",
     wildcard_constraints:
         name="|".join(FIGURES),
-        format="png|pdf|svg",
+        format="|".join(FORMATS),
     localrule: True
     params:
-        task=task("figure", entry=lambda plan, name, _: FIGURES[name], file_format=lambda plan, name, ending: ending),
+        task=task(
+            "figure",
+            entry=lambda plan, name, _: FIGURES[name],
+            file_format=lambda plan, name, ending: ending,
+        ),
         caption=lambda w: FIGURES[w.name].caption,
-    run:
-        execute(params.task, input, output, log)
-
-
-rule report:
-    input:
-        schema=rules.split.output.schema,
-        tables=per_plan(lambda plan: [plan.stage(f"tables/{n}") for n in plan.outputs("tables")]),
-        figures=per_plan(lambda plan: plan.figure_files("png")),
-    output:
-        page="results/{plan}/report.html",
-        workbook="results/{plan}/tables.xlsx",
-    log:
-        LOGS + "report.log",
-    localrule: True
-    params:
-        task=task("report", captions=captions),
     run:
         execute(params.task, input, output, log)

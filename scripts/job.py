@@ -45,6 +45,15 @@ class Job:
         features, folds = (pd.read_parquet(p).set_index("row") for p in self.paths(name)[:2])
         return Dataset(features, folds, self.schema(name))
 
+    def properties(self) -> dict[str, "Job"]:
+        """For a rule with `each_property`: by property, a job that has that property's inputs."""
+        inputs: dict[str, dict[str, list[Path]]] = {}
+        for key, paths in self.order.inputs.items():
+            owner, is_owned, name = key.partition(":")
+            if is_owned:
+                inputs.setdefault(owner, {})[name] = paths
+        return {p: Job(self.order._replace(inputs=own), self.say) for p, own in inputs.items()}
+
     def call(self, module: str, name: str) -> Any:
         """Call a function with what its parameters ask for."""
         function = getattr(import_module(module), name)

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from job import Job
-from mixlens.core.schema import Schema
 from mixlens.core.settings.study import Study
 from mixlens.outputs.catalogue import Output
 from mixlens.outputs.report.page import Report
@@ -13,16 +12,16 @@ def main(
     job: Job,
     name: str,
     study: Study,
-    schema: Schema,
     captions: dict[str, list[Output]],
     data_digests: dict[str, str],
 ) -> None:
+    (part,) = job.properties().values()
     report = Report(
         name=name,
         study=study,
-        schema=schema,
-        tables={path.stem: pd.read_parquet(path) for path in job.paths("tables")},
-        figures={path.stem: path.read_bytes() for path in job.paths("figures")},
+        schema=part.schema("schema"),
+        tables={path.stem: pd.read_parquet(path) for path in part.paths("tables")},
+        figures={path.stem: path.read_bytes() for path in part.paths("figures")},
         captions=captions,
         data_digests=data_digests,
     )

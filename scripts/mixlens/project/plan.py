@@ -7,19 +7,29 @@ from pathlib import Path
 
 from mixlens.core.fingerprint import file_digest
 from mixlens.core.settings.study import Study
+from mixlens.core.settings.style import FORMATS
 from mixlens.fitting.choice import Choice
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.catalogue import Kind, Output, catalogue
 from mixlens.recipes import Recipe, get_recipe
 
 DOWNLOADS = Path("data/downloads")
-SUFFIXES: dict[Kind, tuple[str, ...]] = {"tables": (".csv",), "figures": (".png", ".pdf", ".svg")}
+SUFFIXES: dict[Kind, tuple[str, ...]] = {"tables": ("csv",), "figures": FORMATS}
+STUDY_STAGES = ("read", "findings", "mixes")
 
 
 @dataclass(frozen=True)
 class Plan:
+    """One target of a study. A plan with no `property_name` also stands for the whole study."""
+
     name: str
     study: Study
+    property_name: str = ""
+
+    @property
+    def key(self) -> str:
+        """Its folder under results/ and logs/."""
+        return f"{self.name}/{self.property_name}" if self.property_name else self.name
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -62,16 +72,17 @@ class Plan:
         return [self.stage(f"{kind}/{model}") for model in models]
 
     def stage(self, name: str) -> str:
-        return f"results/{self.name}/stages/{name}.parquet"
+        return f"results/{self.key}/stages/{name}.parquet"
 
     @cached_property
     def stages(self) -> dict[str, list[str]]:
         """The names that stand for several files, or for none in some studies."""
-        schema = [f"results/{self.name}/stages/schema.json"]
+        schema = [f"results/{self.key}/stages/schema.json"]
         untuned = self.fits(list(dict.fromkeys([*self.study.models, BASELINE])))
         tuned = self.fits(self.tuned_models, "tuned")
         reruns = [self.stage("sensitivity")] if self.recipe.sensitivities else []
         return {
+            **{name: [f"results/{self.name}/stages/{name}.parquet"] for name in STUDY_STAGES},
             "schema": schema,
             "data": [self.stage("features"), self.stage("folds"), *schema],
             "untuned": untuned,
@@ -96,7 +107,7 @@ class Plan:
 
     def figure_files(self, *formats: str) -> list[str]:
         names = self.outputs("figures")
-        return [f"results/{self.name}/figures/{name}.{end}" for name in names for end in formats]
+        return [f"results/{self.key}/figures/{name}.{end}" for name in names for end in formats]
 
     @property
     def earlier_files(self) -> list[str]:
@@ -115,8 +126,8 @@ class Plan:
 
     def _on_disk(self) -> Iterator[tuple[Path, Output]]:
         for kind, suffixes in SUFFIXES.items():
-            for path in Path("results", self.name, kind).glob("*.*"):
-                if path.suffix in suffixes and path.stem in catalogue(kind):
+            for path in Path("results", self.key, kind).glob("*.*"):
+                if path.suffix[1:] in suffixes and path.stem in catalogue(kind):
                     yield path, catalogue(kind)[path.stem]
 
     def _has(self, entry: Output) -> bool:
