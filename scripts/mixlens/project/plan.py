@@ -8,7 +8,7 @@ from pathlib import Path
 from mixlens.core.fingerprint import file_digest
 from mixlens.core.settings.study import Study
 from mixlens.core.settings.style import FORMATS
-from mixlens.fitting.choice import Choice
+from mixlens.fitting.choice import Choice, contenders
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.catalogue import Kind, Output, catalogue
 from mixlens.recipes import Recipe, get_recipe
@@ -48,10 +48,7 @@ class Plan:
 
     @property
     def contenders(self) -> list[str]:
-        """The models among which "the best" is chosen: the paper's, if the study has any."""
-        own = [name for name in self.study.models if name != BASELINE]
-        others = [name for name in own if name != RECOMMENDED]
-        return [name for name in own if name in self.recipe.models] or others or own
+        return contenders(self.study.models)
 
     @property
     def explainable(self) -> list[str]:
