@@ -13,10 +13,12 @@ class Validation(StrEnum):
 
 
 class Variant(StrEnum):
-    """How the rows were weighted. A sensitivity run has its own name instead."""
+    """What a model was given. A sensitivity run has its own name instead."""
 
     MAIN = "main"
     WEIGHTED = "weighted"
+    INFORMED = "informed"
+    """The extra inputs too and, on the paper's folds, each row's source."""
 
 
 class Setting(StrEnum):
@@ -25,6 +27,7 @@ class Setting(StrEnum):
     DEFAULT = "default"
     FIXED = "fixed"
     TUNED = "tuned"
+    FORMULA = "formula"
 
 
 class Role(StrEnum):
