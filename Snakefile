@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
+include: "rules/running.smk"
 include: "rules/data.smk"
 include: "rules/models.smk"
 include: "rules/explain.smk"

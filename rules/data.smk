@@ -30,7 +30,7 @@ rule download:
         file="|".join(map(re.escape, WANTED)) or "(?!)",
     localrule: True
     params:
-        task=lambda w: make_task(HOME / "scripts/download.py", None, {"download": WANTED[w.file]}),
+        task=lambda w: make_task(SCRIPTS / "download.py", None, {"download": WANTED[w.file]}),
     run:
         execute(params.task, input, output, log)
 

@@ -86,12 +86,12 @@ class Job:
             self.call(self.order.script, "main")
         except InputError as error:
             print(error, flush=True)
-            return Done(str(error), is_users=True)
-        except Exception as error:
+            return Done(succeeded=False)
+        except Exception:
             traceback.print_exc()
-            return Done(f"{type(error).__name__}: {error}")
+            return Done(succeeded=False)
         print(f"Finished in {time.process_time() - start:.2f} s.", flush=True)
-        return Done()
+        return Done(succeeded=True)
 
 
 def serve() -> None:

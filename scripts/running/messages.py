@@ -4,6 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 
+class JobFailedError(Exception):
+    """The job's log says why."""
+
+
 class Order(NamedTuple):
     """One job. `inputs` and `outputs` hold the files under their names in its rule."""
 
@@ -13,9 +17,13 @@ class Order(NamedTuple):
     outputs: dict[str, Path]
     log: Path
 
+    def failure(self, reason: str) -> JobFailedError:
+        """Put the reason in the log, which is where the terminal looks, also for a cluster."""
+        self.log.write_text(f"{self.log}: {reason}\n", "utf-8")
+        return JobFailedError(reason)
+
 
 class Done(NamedTuple):
-    failure: str = ""
-    """Empty if the job succeeded."""
-    is_users: bool = False
-    """Whether the failure is a problem in the user's files, and says all there is to say."""
+    """A job's last answer. Any before it is a line of progress."""
+
+    succeeded: bool

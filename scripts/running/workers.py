@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, LifoQueue
 
-from running.messages import Done, Order
+from running.messages import Done, JobFailedError, Order
 
 SCRIPTS = Path(__file__).parents[1]
 ONE_THREAD = dict.fromkeys(
@@ -34,7 +34,7 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, order: Order, say: Callable[[str], object]) -> Done:
+    def run(self, order: Order, say: Callable[[str], object]) -> None:
         orders, answers = self._process.stdin, self._process.stdout
         assert orders is not None
         assert answers is not None
@@ -44,8 +44,10 @@ class Worker:
             while not isinstance(answer := pickle.load(answers), Done):
                 say(answer)
         except (EOFError, BrokenPipeError):
-            return Done(f"Its process ended with code {self._process.wait()}. Was memory short?")
-        return answer
+            code = self._process.wait()
+            raise order.failure(f"its process ended with code {code}. Was memory short?") from None
+        if not answer.succeeded:
+            raise JobFailedError(f"See {order.log}.")
 
 
 class Workers:
@@ -54,12 +56,13 @@ class Workers:
     def __init__(self) -> None:
         self._idle: LifoQueue[Worker] = LifoQueue()
 
-    def run(self, order: Order, say: Callable[[str], object]) -> Done:
+    def run(self, order: Order, say: Callable[[str], object]) -> None:
         try:
             worker = self._idle.get_nowait()
         except Empty:
             worker = Worker()
-        done = worker.run(order, say)
-        if worker.alive:
-            self._idle.put(worker)
-        return done
+        try:
+            worker.run(order, say)
+        finally:
+            if worker.alive:
+                self._idle.put(worker)

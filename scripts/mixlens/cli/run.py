@@ -1,12 +1,60 @@
 """`mixlens run`: the workflow, in the current folder."""
 
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 from mixlens.cli.options import Commands
 from mixlens.cli.programs import WORKFLOW, hand_over
 
+MOST_CORES = 8
+"""Each core holds its own copy of the libraries, and few studies can keep more of them busy."""
+HELP = f"""\
+usage: mixlens run [TARGET ...] [OPTION ...]
+
+Build the studies of config.yaml. Only what has changed is run again.
+
+targets:
+  (none)                      everything, for the studies that need no download
+  audit                       check the data, and fit nothing
+  literature                  everything, for the studies on public compilations
+  results/STUDY/report.html   one study's report; any other result can be named too
+
+options:
+  -c, --cores N       default: all, up to {MOST_CORES}
+  -n, --dry-run       list what would run, and why
+  -F, --forceall      run everything again
+  --configfile FILE   use the studies of another config
+  --profile FOLDER    run on a cluster
+  -p                  show Snakemake's own output (--verbose shows still more)
+
+Any other argument of Snakemake works too: `snakemake --help` lists them."""
+
 
 def add_to(commands: Commands) -> None:
-    commands.add_parser("run", help="run the workflow here, with any of Snakemake's arguments")
+    commands.add_parser("run", help="build the studies of this folder's config.yaml")
 
 
 def main(words: list[str]) -> int:
-    return hand_over("snakemake", "--snakefile", str(WORKFLOW / "Snakefile"), *words)
+    if {"-h", "--help"} & set(words):
+        print(HELP)
+        return 0
+    return hand_over("snakemake", *_arguments(words))
+
+
+def build_model(study: str, project: Path = Path()) -> bool:
+    """Bring a study's model.zip up to date, and only what it needs. Return whether that worked."""
+    command = [sys.executable, "-m", "snakemake", *_arguments([f"results/{study}/model.zip"])]
+    # The caller's standard output may be a table of predictions.
+    return subprocess.call(command, cwd=project, stdout=subprocess.DEVNULL) == 0
+
+
+def _arguments(words: list[str]) -> list[str]:
+    """Put ours first, where the user's own override them and no target can follow a list."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("-c", "--cores", "-j", "--jobs", "--profile", dest="limit", nargs="?")
+    is_limited = parser.parse_known_args(words)[0].limit is not None
+    cores = [] if is_limited else [f"--cores={min(os.cpu_count() or 1, MOST_CORES)}"]
+    return [*cores, f"--snakefile={WORKFLOW / 'Snakefile'}", *words]

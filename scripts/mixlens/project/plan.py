@@ -11,6 +11,7 @@ from mixlens.core.settings.style import FORMATS
 from mixlens.fitting.choice import Choice, contenders
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.catalogue import Kind, Output, catalogue
+from mixlens.project.ledger import Ledger
 from mixlens.recipes import Recipe, get_recipe
 
 DOWNLOADS = Path("data/downloads")
@@ -109,16 +110,18 @@ class Plan:
     @property
     def earlier_files(self) -> list[str]:
         """The study's outputs that are there already, such as a figure once asked for as PDF."""
-        return [str(path) for path, entry in self._on_disk() if self._has(entry)]
+        ledger = Ledger(self.name)
+        found = (path for path, entry in self._on_disk() if self._has(entry))
+        return [path.as_posix() for path in found if not ledger.was_edited(path)]
 
     @property
-    def outdated_files(self) -> list[Path]:
-        """Files that are not among the study's outputs, and that its stages have left behind."""
+    def standing_files(self) -> list[Path]:
+        """The study's outputs, and others that were asked for and are newer than their stages."""
         return [
             path
             for path, entry in self._on_disk()
-            if not self._has(entry)
-            and not all(_is_current(path, files) for files in self.inputs(entry).values())
+            if self._has(entry)
+            or all(_is_current(path, files) for files in self.inputs(entry).values())
         ]
 
     def _on_disk(self) -> Iterator[tuple[Path, Output]]:

@@ -1,0 +1,59 @@
+# How a job is run, and what happens before and after all of them.
+
+from filelock import FileLock, Timeout
+
+from mixlens.core.fingerprint import edited_since_digest
+from mixlens.project.ledger import Ledger
+from running.messages import JobFailedError, Order
+from running.terminal import step_name, take_over
+from running.workers import Workers
+
+WORKERS = Workers()
+# Unlike Snakemake's own lock, this one ends with the process, so a killed run can resume.
+RUNNING = FileLock(".snakemake/running.lock", blocking=False)
+
+
+def execute(task, input, output, log):
+    def paths(files):
+        return [Path(files)] if isinstance(files, str) else [*map(Path, files)]
+
+    def say(line):
+        logger.info(line, extra={"step": step_name(log[0])})
+
+    inputs = {name: paths(files) for name, files in input.items()}
+    outputs = {name: Path(file) for name, file in output.items()}
+    order = Order(task.script, task.settings, inputs, outputs, Path(log[0]))
+    WORKERS.run(order, say)
+    for edited in edited_since_digest(SCRIPTS / f"{task.script}.py", *task.loaded):
+        raise order.failure(f"{edited} was edited during the run. Run again.")
+    for path in outputs.values():
+        if path.parent.name in ("tables", "figures") and "stages" not in path.parts[2:]:
+            Ledger(path.parts[1]).record(path)
+
+
+def current_files():
+    jobs = workflow.dag.jobs
+    return {Path(f) for job in jobs if workflow.dag.noneedrun_finished(job) for f in job.output}
+
+
+def wants_snakemakes_output(shown):
+    return shown.dryrun or shown.printshellcmds or shown.verbose or shown.quiet or shown.debug_dag
+
+
+if workflow.is_main_process and not wants_snakemakes_output(workflow.output_settings):
+    take_over(logger, current_files)
+
+
+onstart:
+    try:
+        RUNNING.acquire()
+    except Timeout:
+        sys.exit("Another run is at work in this folder.")
+
+
+onsuccess:
+    # With tuning switched off, say, the old tuning table would pass for a current one.
+    for name, study in STUDIES.items():
+        if Path(f"results/{name}/stages/read.parquet") in current_files():
+            kept = {path for plan in parts(study) for path in plan.standing_files}
+            Ledger(name).remove_all_but(kept | {Path(f"results/{name}/tables/audit.csv")})

@@ -1,0 +1,40 @@
+"""Which files mixlens wrote, so that it never takes a user's own for one of them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mixlens.core.fingerprint import file_digest
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The digests of a study's tables and figures. It lies among them, so a copy keeps it."""
+
+    study: str
+
+    @property
+    def _file(self) -> Path:
+        return Path("results", self.study, "stages", "written.txt")
+
+    @cached_property
+    def _digests(self) -> dict[Path, str]:
+        lines = self._file.read_text("utf-8").splitlines() if self._file.is_file() else []
+        return {Path(path): digest for digest, _, path in (line.partition(" ") for line in lines)}
+
+    def record(self, path: Path) -> None:
+        """Add a line, which jobs can do side by side. A path's last line counts."""
+        with self._file.open("a", encoding="utf-8") as file:
+            file.write(f"{file_digest(path)} {path.as_posix()}\n")
+
+    def was_edited(self, path: Path) -> bool:
+        return path in self._digests and file_digest(path) != self._digests[path]
+
+    def remove_all_but(self, kept: set[Path]) -> None:
+        """Remove the files that still hold what mixlens wrote, and forget the earlier lines."""
+        for path in self._digests.keys() - kept:
+            if path.is_file() and not self.was_edited(path):
+                path.unlink()
+        lines = [f"{d} {path.as_posix()}\n" for path, d in self._digests.items() if path.is_file()]
+        if self._digests:
+            self._file.write_text("".join(lines), "utf-8")

@@ -1,0 +1,152 @@
+"""What a run shows in place of Snakemake's log: its progress, its problems and its answers."""
+
+import logging
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.table import Column
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from running.answers import Line, ending, first_look
+from running.messages import JobFailedError
+
+ALREADY_SAID = ("Exiting because a job", "At least one job did not", "Error in group")
+PLAIN_UPDATES = 10
+
+
+class Terminal(logging.Handler):
+    """Stands in for `snakemakes`, its own handler, from the moment when jobs are to be run.
+
+    `current` returns the files that the run was asked for, or needed, and that are up to date.
+    """
+
+    def __init__(self, snakemakes: logging.Handler, current: Callable[[], set[Path]]) -> None:
+        super().__init__()
+        self._snakemakes, self._current = snakemakes, current
+        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        self._progress = Progress(
+            BarColumn(24),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True)),
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
+            disable=not self._console.is_interactive,
+        )
+        self._bar = self._progress.add_task("")
+        self._running: dict[int, tuple[str, list[str]]] = {}
+        self._problems: list[str] = []
+        self._failed: dict[int, str] = {}
+        self._is_run = self._has_jobs = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        details: dict[str, Any] = vars(record)
+        match details.get("event"):
+            case LogEvent.WORKFLOW_STARTED:
+                self._is_run = True
+            case _ if not self._is_run:  # --dag, --report, --summary and the like.
+                self._snakemakes.handle(record)
+            case LogEvent.RUN_INFO:
+                self._begin(details["stats"]["total"])
+            case LogEvent.JOB_INFO if details["log"]:
+                self._running[details["jobid"]] = step_name(details["log"][0]), details["output"]
+                self._show_running()
+            case LogEvent.JOB_FINISHED:
+                self._finish(details["job_id"])
+            case LogEvent.PROGRESS:
+                self._advance(details["done"], details["total"])
+            case LogEvent.JOB_ERROR:
+                self._fail(details["jobid"], details["log"])
+            case _ if record.levelno >= logging.WARNING:
+                self._pass_on(record)
+            case _ if "step" in details:
+                self._show_running(f"{details['step']}: {record.getMessage()}")
+
+    def close(self) -> None:
+        if self._is_run:
+            self._is_run = False
+            self._progress.stop()
+            if not self._has_jobs and not self._problems:
+                self._print([Line("Everything is up to date.")])
+            self._print(ending(self._current()))
+            self._print(Line(f"\n{text}", "red") for text in self._all_problems())
+        super().close()
+
+    def _begin(self, total: int) -> None:
+        self._has_jobs = True
+        self._progress.update(self._bar, total=total)
+        self._progress.start()
+
+    def _finish(self, job: int) -> None:
+        self._failed.pop(job, None)  # A retry has succeeded.
+        _, outputs = self._running.pop(job, ("", []))
+        self._print(first_look(map(Path, outputs)))
+        self._show_running()
+
+    def _advance(self, done: int, total: int) -> None:
+        self._progress.update(self._bar, completed=done, total=total)
+        is_next_share = done * PLAIN_UPDATES // total > (done - 1) * PLAIN_UPDATES // total
+        if self._progress.disable and total > PLAIN_UPDATES and is_next_share:
+            self._print([Line(f"{done} of {total} steps done")])
+
+    def _fail(self, job: int, logs: list[str]) -> None:
+        name, _ = self._running.pop(job, ("A step", []))
+        self._failed[job] = why_failed(name, [Path(log) for log in logs])
+        self._print([Line(f"{name} has stopped. The reason follows at the end.", "red")])
+
+    def _pass_on(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        is_jobs = vars(record).get("exception") == JobFailedError.__name__
+        if is_jobs or any(text in message for text in ALREADY_SAID):
+            return
+        if record.levelno >= logging.ERROR:
+            self._problems.append(message)
+        else:
+            self._print([Line(message, "yellow")])
+
+    def _all_problems(self) -> Iterable[str]:
+        """Studies that share a file share its problems."""
+        return dict.fromkeys([*self._problems, *self._failed.values()])
+
+    def _show_running(self, news: str = "") -> None:
+        names = ", ".join(name for name, _ in self._running.values())
+        self._progress.update(self._bar, description=news or names)
+
+    def _print(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            self._console.print(line.text, style=line.style, soft_wrap=True)
+
+
+def step_name(log: str) -> str:
+    """
+    >>> step_name("logs/ash/fit/svr.log")
+    'ash fit svr'
+    """
+    return " ".join(Path(log).with_suffix("").parts[1:])
+
+
+def why_failed(step: str, logs: list[Path]) -> str:
+    """A job leaves a traceback for a fault of the program, and a message alone for the user's."""
+    text = logs[0].read_text("utf-8", "replace").strip() if logs and logs[0].is_file() else ""
+    if text and "Traceback (most recent call last)" not in text:
+        return text
+    reason = text.rpartition("\n")[2] or "It left no message."
+    return f"{step} failed. {reason}\nSee {' and '.join(map(str, logs))}."
+
+
+def take_over(logger: logging.Logger, current: Callable[[], set[Path]]) -> None:
+    """Replace Snakemake's output, unless one of its logger plugins has done so."""
+    for handler in list(logger.handlers):
+        if handler.name == "DefaultStreamHandler":
+            logger.removeHandler(handler)
+            logger.addHandler(Terminal(handler, current))
