@@ -19,16 +19,24 @@ from mixlens.project.config import load_studies, merge, read_config
 from mixlens.project.plan import DOWNLOADS, Plan
 from mixlens.project.task import make_task
 
-try:
-    # Not `configfile:`, which would keep the usual studies beside those of --configfile.
+
+def load_plans():
+    """Not `configfile:`, which would keep the usual studies beside those of --configfile."""
+    files = [Path(path) for path in workflow.overwrite_configfiles]
     usual = Path("config.yaml")
     if not usual.exists() and Path("data").is_dir():  # The built-in studies, under --directory.
         usual = HOME / usual
-    for path in workflow.overwrite_configfiles:
-        read_config(Path(path))  # Snakemake has read it, but less strictly.
+    for path in files:
+        read_config(path)  # Snakemake has read it, but less strictly.
     given = config if "studies" in config else merge(read_config(usual), config)
-    origin = ", ".join(map(str, workflow.overwrite_configfiles)) or usual
-    STUDIES = {name: Plan(name, study) for name, study in load_studies(given, origin).items()}
+    studies = load_studies(given, ", ".join(map(str, files)) or usual)
+    file = files[0] if files else Path("config.yaml")
+    says_it_all = file.exists() and read_config(file) == given
+    return {name: Plan(name, studies[name], file if says_it_all else None) for name in studies}
+
+
+try:
+    STUDIES = load_plans()
     TABLES, FIGURES = catalogue("tables"), catalogue("figures")
 except InputError as error:
     sys.exit(str(error))

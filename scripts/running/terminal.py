@@ -19,7 +19,11 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from running.answers import Line, ending, first_look
 from running.messages import JobFailedError
 
-ALREADY_SAID = ("Exiting because a job", "At least one job did not", "Error in group")
+ALREADY_SAID = (
+    JobFailedError.__name__,
+    "Exiting because a job execution failed",
+    "At least one job did not complete",
+)
 PLAIN_UPDATES = 10
 
 
@@ -106,8 +110,7 @@ class Terminal(logging.Handler):
 
     def _pass_on(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
-        is_jobs = vars(record).get("exception") == JobFailedError.__name__
-        if is_jobs or any(text in message for text in ALREADY_SAID):
+        if any(text in message for text in ALREADY_SAID):
             return
         if record.levelno >= logging.ERROR:
             self._problems.append(message)

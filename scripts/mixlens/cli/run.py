@@ -4,7 +4,6 @@ import argparse
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 from mixlens.cli.options import Commands
 from mixlens.cli.programs import WORKFLOW, hand_over
@@ -44,11 +43,10 @@ def main(words: list[str]) -> int:
     return hand_over("snakemake", *_arguments(words))
 
 
-def build_model(study: str, project: Path = Path()) -> bool:
-    """Bring a study's model.zip up to date, and only what it needs. Return whether that worked."""
-    command = [sys.executable, "-m", "snakemake", *_arguments([f"results/{study}/model.zip"])]
-    # The caller's standard output may be a table of predictions.
-    return subprocess.call(command, cwd=project, stdout=subprocess.DEVNULL) == 0
+def build(targets: list[str]) -> int:
+    """Bring these files up to date, and return the exit status. All is said on standard error."""
+    command = [sys.executable, "-m", "snakemake", *_arguments(targets)]
+    return subprocess.call(command, stdout=subprocess.DEVNULL)
 
 
 def _arguments(words: list[str]) -> list[str]:

@@ -25,6 +25,8 @@ class Plan:
 
     name: str
     study: Study
+    config: Path | None = None
+    """The config file that defines the study, if one does so alone."""
     property_name: str = ""
 
     @property
@@ -41,11 +43,16 @@ class Plan:
         return getattr(self.study if hasattr(self.study, name) else self, name)
 
     @cached_property
-    def data_digests(self) -> dict[str, str]:
-        """Content, not dates, tells a changed file: a restored copy is older than its results."""
+    def input_digests(self) -> dict[str, str]:
+        """By path, as the config has it. Dates would not do: a restored copy has an old one."""
         pinned = {DOWNLOADS / name: d.sha256 for name, d in self.study.downloads.items()}
-        paths = map(Path, self.study.data)
-        return {p.name: file_digest(p) if p.is_file() else pinned.get(p, "") for p in paths}
+        paths = {name: Path(name) for name in self.study.data}
+        return {n: file_digest(p) if p.is_file() else pinned.get(p, "") for n, p in paths.items()}
+
+    @property
+    def data_digests(self) -> dict[str, str]:
+        """By the file's name alone, for what is sent to others."""
+        return {Path(path).name: digest for path, digest in self.input_digests.items()}
 
     @property
     def contenders(self) -> list[str]:
