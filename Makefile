@@ -1,11 +1,10 @@
 PYTHON ?= python3
-CORES ?= 8
 BIN := .venv/bin
 
 .PHONY: run test lint benchmark
 
 run: .venv/.run
-	$(BIN)/snakemake --cores $(CORES) $(ARGS)
+	$(BIN)/mixlens run $(if $(CORES),--cores $(CORES)) $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
