@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 
 from mixlens.core.schema import Column
-from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError
-from mixlens.sheet.cells import CellReader
+from mixlens.sheet.table import read_number
 from support import ASH_DEMO, UHPC_DEMO, apply_rules, cells, prepared
 
 UHPC, ASH = cells(UHPC_DEMO, 57), cells(ASH_DEMO, 96)
@@ -80,7 +79,8 @@ def test_the_target_cannot_be_an_input_under_another_spelling(read):
 )
 def test_an_age_in_a_header_is_no_unit(header, mpa):
     row = {"cement": 800, "water": 160, header: 1000}
-    assert apply_rules("uhpc", [row], columns={"strength_mpa": header})[0].at[2, "TS"] == mpa
+    features, _ = apply_rules("uhpc", [row], columns={"strength_mpa": header})
+    assert features.at[2, "TS"] == pytest.approx(mpa)
 
 
 def test_a_column_that_may_be_the_age_is_not_ignored(read):
@@ -103,10 +103,10 @@ def test_an_unknown_fibre_is_not_no_fibre(fibre):
     ("text", "value"), [("10⁻⁴", 1e-4), ("2.5 x 10^-3", 0.0025), ("3\u00d710²", 300)]
 )
 def test_powers_of_ten(text, value):
-    assert CellReader(Reading()).number(text, Column("x", "number")) == value
+    assert read_number(text, Column("x", "number")) == value
 
 
 @pytest.mark.parametrize("text", ["800²", "10²", "7.1¹"])
 def test_a_footnote_mark_is_no_digit(text):
     with pytest.raises(ValueError, match="raised digit"):
-        CellReader(Reading()).number(text, Column("x", "number"))
+        read_number(text, Column("x", "number"))

@@ -13,6 +13,8 @@ from mixlens.core.schema import Column
 from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError
 from mixlens.sheet.cells import CellReader
+from mixlens.sheet.conversion import Conversion
+from mixlens.sheet.table import read_number
 from support import ASH_DEMO, UHPC_DEMO, cells, prepared
 
 SPLIT = {"folds": 3, "source_folds": 3}
@@ -120,13 +122,15 @@ def test_saved_forms_give_the_same_features(
 @given(st.decimals(0, 10**7, places=2), st.sampled_from([",.", ".,", " ,", "'."]))
 def test_grouped_numbers(value, marks):
     text = f"{value:,}".translate(str.maketrans(",.", marks))
-    assert CellReader(Reading()).number(text, NUMBER) == float(value)
+    assert read_number(text, NUMBER) == float(value)
 
 
 @given(st.text(st.sampled_from("0123456789.,-+e% <'~a"), max_size=9))
 def test_any_text_is_a_number_or_a_message(text):
     try:
-        result = CellReader(Reading(ranges="midpoint", bounds="half")).number(text, NUMBER)
+        result = CellReader(Reading(ranges="midpoint", bounds="half")).number(
+            text, NUMBER, Conversion()
+        )
     except ValueError as error:
         result = str(error)
     assert isinstance(result, float) or result.startswith(("is ", "could "))

@@ -19,6 +19,7 @@ class Finding(StrEnum):
     CONTROL_MIX = "control mix"
     OTHER_AGE = "other age"
     NO_RESULT = "no result"
+    EXCLUDED = "excluded by the study"
     REPEAT = "repeat"
     COLUMN_NOT_USED = "column not used"
     NEARLY_THE_TARGET = "input is nearly the target"

@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mixlens.core.schema import Column
 from mixlens.core.settings.reading import Reading
-from mixlens.sheet.grid import Cell
+from mixlens.sheet.grid import MERGED_ACROSS, UNCALCULATED, Cell, Shown
+from mixlens.sheet.problems import CellError
 from mixlens.sheet.units import find_unit, plain
 
 NOTHING = {"", "-", "--", "---", "/", "nil"}
@@ -16,25 +18,30 @@ UNKNOWN |= {"not reported", "not stated", "not given", "unknown"}
 LARGEST = 1e15
 
 _DIGITS = r"[+-]?(?:\d[\d.,' ]*?|[.,]\d+)(?:e[+-]?\d+)?"
-_NUMBER = re.compile(rf"({_DIGITS}) ?([^\d\s.,'].*)?")
+_NUMBER = re.compile(rf"({_DIGITS}) ?(1/[a-z]+|[^\d\s.,'].*)?")
 _RANGE = re.compile(rf"({_DIGITS}) ?(?:-|~|to) ?(\d.*)")
 _BOUND = re.compile(r"(<=?|>=?|≤|≥) ?(.+)")
+_SCATTER = re.compile(r"(?<=\d) ?(?:±|\+/-) ?[\d.,]+")
+_MIXED_FRACTION = re.compile(r"^(\d+)[ -](\d\d?)[/\u2044](2|4|8|16)(?!\d)")
 _THOUSANDS = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}' ]\d{{3}})+") for mark in ",."}
-_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×x*·] ?10(?=[-\^⁻⁰¹²³⁴-⁹])|^10(?=[\^⁻]))\^?")  # noqa: RUF001
+_DECIMAL = re.compile(r"[+-]?(?:\d*|\d{1,3}(?:[.,' ]\d{3})+)([.,])\d+(?:e[+-]?\d+)?")
+_POWER_OF_TEN = re.compile(r"(?:(?<=\d) ?[×xX*·] ?10(?=[-−\^⁻⁰¹²³⁴-⁹])|^10(?=[\^⁻]))\^?")  # noqa: RUF001
 _FOOTNOTE = re.compile(r"\d[⁰¹²³⁴-⁹]")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z][A-Z/0_]+[!?]|#{3,}|Err:\d{3}")
+_GRADE = re.compile(r"[cfknst]|\"")
+"""After a number, these letters more often end a name, as in 42.5N, than state a unit."""
 _OTHER_MARK = {".": ",", ",": "."}
 
+Convert = Callable[[float, str], float]
+"""Takes a number and the unit in its cell, if any, to the column's unit."""
 
-def decimal_marks(cells: Iterable[Cell]) -> frozenset[str]:
-    """Return the decimal marks of the cells that can be read only one way."""
-    marks = set()
-    for cell in cells:
-        match = isinstance(cell, str) and _NUMBER.fullmatch(plain(cell))
-        if match and (found := re.findall("[.,]", match[1])):
-            mark = found[-1]
-            if not _THOUSANDS[mark].fullmatch(match[1]):
-                marks.add(mark)
-    return frozenset(marks)
+
+def decimal_marks(cells: Iterable[Cell]) -> Counter[str]:
+    """Count the decimal marks of the cells that can be read only one way."""
+    texts = (cell for cell in cells if type(cell) is str and ("." in cell or "," in cell))
+    digits = (match[1] for text in texts if (match := _NUMBER.fullmatch(_as_number(text))))
+    decimals = filter(None, map(_DECIMAL.fullmatch, digits))
+    return Counter(m[1] for m in decimals if not _THOUSANDS[m[1]].fullmatch(m[0]))
 
 
 def as_text(cell: Cell) -> str:
@@ -45,8 +52,39 @@ def as_text(cell: Cell) -> str:
 
 def unit_in(cell: Cell) -> str:
     """Return the unit of a cell such as "40 kg", or nothing."""
-    match = _NUMBER.fullmatch(plain(as_text(cell)))
-    return match[2] if match and match[2] and find_unit(match[2]) else ""
+    match = isinstance(cell, str) and _NUMBER.fullmatch(_as_number(cell))
+    is_unit = match and match[2] and find_unit(match[2]) and not _GRADE.fullmatch(match[2])
+    return match[2] if match and is_unit else ""
+
+
+def is_number(cell: Cell) -> bool:
+    """Say whether a cell is meant as a number, be it a range, a bound or one with a unit."""
+    if isinstance(cell, float):
+        return True
+    word = _as_number(cell)
+    if part := _RANGE.fullmatch(word) or _BOUND.fullmatch(word):
+        word = part[2]
+    match = _NUMBER.fullmatch(word)
+    return bool(match and (not match[2] or unit_in(word)))
+
+
+def fault_in(cell: Cell) -> CellError | None:
+    """Return what is wrong with a cell that no column can take."""
+    if cell == UNCALCULATED:
+        return CellError("was never calculated. Open the workbook and save it")
+    if cell == MERGED_ACROSS:
+        return CellError("has no value of its own. Unmerge the cells, and fill each one")
+    if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
+        return CellError(
+            "is a spreadsheet error", "Correct it, or list it under `missing`.", "missing"
+        )
+    return None
+
+
+def _as_number(cell: Cell) -> str:
+    """Spell a cell's powers of ten as Python does, and drop the scatter of "41.2 ± 1.3"."""
+    text = _POWER_OF_TEN.sub(lambda power: "e" if power.start() else "1e", as_text(cell))
+    return _SCATTER.sub("", plain(re.sub("(?<=\\d)(?=[¼½¾])", " ", text)))
 
 
 @dataclass(frozen=True)
@@ -58,53 +96,56 @@ class CellReader:
         word = plain(as_text(cell))
         return word in NOTHING or word in UNKNOWN or word in map(plain, self.reading.missing)
 
-    def number(self, cell: Cell, column: Column, factor: float = 1) -> float:
-        """Read a number in the column's unit, or raise a ValueError that says what is wrong.
-
-        `factor` converts from the unit in the header, for cells that state none of their own.
-        """
-        text = _POWER_OF_TEN.sub(lambda power: "e" if power.start() else "1e", as_text(cell))
-        word = plain(text)
-        if word in NOTHING or word == "none":
+    def number(self, cell: Cell, column: Column, convert: Convert) -> float:
+        """Read a number in the column's unit, or raise a CellError that says what is wrong."""
+        if isinstance(cell, str) and plain(cell) in (*NOTHING, "none"):
             return 0.0 if column.blank_is_zero else math.nan
-        if self.is_missing(cell):
+        if (isinstance(cell, str) or self.reading.missing) and self.is_missing(cell):
             return math.nan
-        if _FOOTNOTE.search(text):
-            raise ValueError(
-                "has a raised digit. Remove the footnote mark, or write the number out"
-            )
-        value = cell * factor if isinstance(cell, float) else self._parse(word, column, factor)
+        if isinstance(cell, Shown):
+            value = convert(cell.number, cell.unit)
+        else:
+            value = convert(cell, "") if isinstance(cell, float) else self._parse(cell, convert)
         if abs(value) > LARGEST:
-            raise ValueError("is too large to be a measurement")
+            raise CellError("is too large to be a measurement")
         if column.kind == "mass" and value < 0:
-            raise ValueError("is a negative mass")
+            raise CellError("is a negative mass")
         if column.kind == "strength" and value <= 0:
-            raise ValueError("is a strength that is not positive")
-        if column.kind == "percent" and value > 100:
-            raise ValueError("is a percentage above 100")
+            raise CellError("is a strength that is not positive")
+        if column.kind == "percent" and not 0 <= value <= 100 and not math.isnan(value):
+            raise CellError(f"is a percentage {'above 100' if value > 0 else 'below 0'}")
         return float(f"{value:.12g}")  # So that a workbook and its CSV export agree.
 
-    def _parse(self, word: str, column: Column, factor: float) -> float:
+    def _parse(self, cell: str, convert: Convert) -> float:
+        if fault := fault_in(cell):
+            raise fault
+        if _FOOTNOTE.search(_POWER_OF_TEN.sub("e", cell)):
+            raise CellError("has a raised digit. Remove the footnote mark, or write the number out")
+        word = _as_number(cell)
+        if inches := _MIXED_FRACTION.match(word):
+            whole, above, below = map(int, inches.groups())
+            return _with_unit(whole + above / below, word[inches.end() :].strip(), convert)
         if span := _RANGE.fullmatch(word):
             if self.reading.ranges is None:
-                raise ValueError("is a range or a date. Set `ranges: midpoint` or `missing`")
-            low, high = (self._single(end, column, factor) for end in span.groups())
+                advice = "Set `ranges: midpoint` or `missing`."
+                raise CellError("is a range or a date", advice, "ranges")
+            # The unit of "2-3 in" holds for both ends.
+            ends = (f"{span[1]} {unit_in(span[2])}".strip(), span[2])
+            low, high = (self._single(end, convert) for end in ends)
             return (low + high) / 2 if self.reading.ranges == "midpoint" else math.nan
         if bound := _BOUND.fullmatch(word):
             if self.reading.bounds is None:
-                raise ValueError("is a bound. Set `bounds: limit`, `half` or `missing`")
+                raise CellError("is a bound", "Set `bounds: limit`, `half` or `missing`.", "bounds")
             half = 0.5 if bound[1][0] in "<≤" else 1
             share = {"limit": 1, "half": half, "missing": math.nan}[self.reading.bounds]
-            return share * self._single(bound[2], column, factor)
-        return self._single(word, column, factor)
+            return share * self._single(bound[2], convert)
+        return self._single(word, convert)
 
-    def _single(self, word: str, column: Column, factor: float) -> float:
+    def _single(self, word: str, convert: Convert) -> float:
         match = _NUMBER.fullmatch(word.removeprefix("'"))
         if not match or (match[2] and not find_unit(match[2])):
-            raise ValueError("is not a number. Correct it, or list it under `missing`")
-        if match[2]:
-            factor = _own_unit(match[2], column, factor)
-        return self._digits(match[1].strip()) * factor
+            raise _not_a_number()
+        return convert(self._digits(match[1].strip()), match[2] or "")
 
     def _digits(self, digits: str) -> float:
         decimal: str | None = self.reading.decimal
@@ -114,27 +155,25 @@ class CellReader:
             if _THOUSANDS[decimal].fullmatch(digits) and len(marks) > 1:
                 decimal = _OTHER_MARK[decimal]
             elif marks and _THOUSANDS[decimal].fullmatch(digits) and self._is_doubtful(decimal):
-                raise ValueError(
-                    'could hold a decimal mark or a thousands mark. Set `decimal: "."` or `","`'
-                )
+                message = "could hold a decimal mark or a thousands mark"
+                raise CellError(message, 'Set `decimal: "."` or `","`.', "decimal")
         whole, _, fraction = digits.partition(decimal)
         if _THOUSANDS[_OTHER_MARK[decimal]].fullmatch(whole):
             whole = re.sub("[.,' ]", "", whole)
         try:
             return float(f"{whole}.{fraction}" if fraction else whole.replace(".", "?"))
         except ValueError:
-            raise ValueError(f"is not a number with '{decimal}' as its decimal mark") from None
+            raise CellError(f"is not a number with '{decimal}' as its decimal mark") from None
 
     def _is_doubtful(self, mark: str) -> bool:
         return (self.marks_in_use or {"."}) != {mark}
 
 
-def _own_unit(text: str, column: Column, header_factor: float) -> float:
-    stated, wanted = find_unit(text), find_unit(column.unit)
-    if stated and wanted and stated.dimension == wanted.dimension:
-        return stated.factor / wanted.factor
-    if stated and column.kind == "auto" and stated.dimension == "percent":
-        return 1
-    if column.kind == "mass" and stated == find_unit("kg"):
-        return header_factor
-    raise ValueError(f"is in {text}, which this column cannot take")
+def _with_unit(number: float, unit: str, convert: Convert) -> float:
+    if unit and not find_unit(unit):
+        raise _not_a_number()
+    return convert(number, unit)
+
+
+def _not_a_number() -> CellError:
+    return CellError("is not a number", "Correct it, or list it under `missing`.", "missing")

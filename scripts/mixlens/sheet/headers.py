@@ -8,18 +8,18 @@ from functools import cache
 
 from mixlens.core.schema import Column
 from mixlens.errors import nearest
-from mixlens.sheet.grid import column_letter
-from mixlens.sheet.units import Unit, find_unit, plain
+from mixlens.sheet.header_rows import UNDER
+from mixlens.sheet.header_units import names_in, stated_unit, stem
+from mixlens.sheet.problems import Problem, column_letter, column_place
+from mixlens.sheet.units import Dimension, find_unit, plain
 
 LETTER = re.compile(r"\$[A-Z]{1,3}")
 MISSPELLING_SIMILARITY = 0.85
-LONGEST_UNIT = 20
-_GAP = re.compile(r"[ _,/]+|(?=[(\[%])")
-_BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]*)[)\]]")
-_REMARK = re.compile(r"[(\[] ?([^()\[\]]*?) ?[)\]]")
-_NO_UNIT = re.compile(r"([\W_]\d+[ _]?(d|days?)\W?|\w [a-z])$")
-"""Endings such as "at 28 days" and "type M"."""
 _SPELLINGS = {"fibre": "fiber", "iser": "izer", "%": "pct"}
+_AMOUNTS = "amount|content|quantity|qty|dosage|dose|mass|weight|wt"
+_AMOUNT = re.compile(f"^({_AMOUNTS})of|({_AMOUNTS})$")
+
+Named = Mapping[str, list[str] | None]
 
 
 @dataclass
@@ -28,82 +28,74 @@ class Match:
 
     headers: list[str]
     positions: dict[str, list[int]] = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    ignored: set[int] = field(default_factory=set)
 
     @property
     def unused(self) -> list[int]:
-        used = {position for positions in self.positions.values() for position in positions}
-        return [i for i, header in enumerate(self.headers) if header and i not in used]
+        """The headers that are not read, apart from those that the user asked to ignore."""
+        settled = self.ignored.union(*self.positions.values())
+        return [i for i, header in enumerate(self.headers) if header and i not in settled]
 
     def name(self, position: int) -> str:
-        header = self.headers[position]
-        return f"column {column_letter(position)}" + (f" ({header})" if header else "")
+        return column_place(position, self.headers[position])
 
-    def unit(self, position: int) -> tuple[str, Unit] | None:
-        """Return the unit in a header's brackets, or else the one at the end of its name."""
-        header = plain(self.headers[position])
-        parts = re.split("[,;] ?", ",".join(_REMARK.findall(header)))
-        remarks = [re.sub(r"^% (of|by) .*", "%", text) for text in parts]
-        found = [(text, unit) for text in remarks if (unit := find_unit(text))]
-        for name in (header, _REMARK.sub("", header).strip()):
-            if not _NO_UNIT.search(name):
-                found += [(text, unit) for _, text, unit in _splits(name)]
-        return found[0] if found else None
+    def add_problem(self, message: str, advice: str, column: Column, at: int | None = None) -> None:
+        header = "" if at is None else self.headers[at]
+        self.problems.append(Problem(message, advice, "columns", column.name, header, at))
 
 
 def match_headers(
-    headers: list[str], columns: Sequence[Column], named: Mapping[str, list[str] | None]
+    headers: list[str], columns: Sequence[Column], named: Named, ignore: Sequence[str] = ()
 ) -> Match:
     """Find `columns` by the headers or letters in `named`, or else by their own names."""
-    match = Match(headers)
-    claimed = {_key(spelling) for column in columns for spelling in _spellings(column)}
+    match = Match(headers, ignored={i for text in ignore for i in find_text(headers, text)})
     for column in sorted(columns, key=lambda column: column.name not in named):
-        if column.name in named:
-            found = [_find_named(match, column, text) for text in named[column.name] or []]
-        elif column.about:
-            found = [_find_known(match, column, claimed)]
-        else:
-            found = [_find_named(match, column, column.name)]
-        for positions in found:
-            if len(positions) > 1:
-                match.problems.append(
-                    f"{' and '.join(map(match.name, positions))} could each be `{column.name}`. "
-                    f"Choose one, as in `columns: {{{column.name}: "
-                    f"${column_letter(positions[0])}}}`."
-                )
-            if positions:
-                match.positions.setdefault(column.name, []).append(positions[0])
+        if column.name in named or not column.about:
+            for text in named.get(column.name, [column.name]) or []:
+                _take(match, column, _find_named(match, column, text))
+    known = [column for column in columns if column.about and column.name not in named]
+    meanings = {i: _meanings(headers[i], known) for i in match.unused}
+    for column in known:
+        found = [i for i in match.unused if column in meanings[i]]
+        _take(match, column, [i for i in found if fits(column, headers[i])] or found)
+    for position, (first, *others) in ((i, found) for i, found in meanings.items() if found):
+        if others and match.positions.get(first.name) == [position]:
+            names = " or ".join(f"`{column.name}`" for column in (first, *others))
+            message = f"{match.name(position)} could be {names}. Give its unit in the header."
+            match.add_problem(message, "Or name it under `columns`.", first, position)
     return match
 
 
-def check_absent(
-    match: Match, columns: Sequence[Column], named: Mapping[str, list[str] | None]
-) -> None:
+def check_absent(match: Match, columns: Sequence[Column], named: Named) -> None:
     """Add a problem for each column that is needed, or that seems to be there misspelt."""
-    spare = {_key(_stem(match.headers[i])): match.headers[i] for i in match.unused}
     for column in columns:
         if column.name in match.positions or named.get(column.name) or not column.about:
             continue
         fix = f'`columns: {{{column.name}: "HEADER"}}`'
-        close = [
-            found
-            for spelling in sorted(_spellings(column))
-            for found in get_close_matches(_key(spelling), spare, 1, MISSPELLING_SIMILARITY)
-        ]
-        if column.telltale:
-            close += [
-                key
-                for key, header in spare.items()
-                if re.search(column.telltale, plain(header).replace("_", " "))
-            ]
         if column.required:
-            hint = nearest(column.name, spare.values() or match.headers)
-            match.problems.append(f"there is no column `{column.name}`.{hint} Name it with {fix}.")
-        elif close and column.name not in named and column.name != "mix":
-            match.problems.append(
-                f"is '{spare[close[0]]}' the column `{column.name}`? If so, name it with {fix}. "
-                f"If not, set `columns: {{{column.name}: null}}`."
+            hint = nearest(column.name, [stem(match.headers[i]) for i in match.unused])
+            message = f"there is no column `{column.name}`.{hint}"
+            match.add_problem(message, f"Name it with {fix}.", column)
+        elif column.name not in (*named, "mix") and (close := resembling(match, column)):
+            match.add_problem(
+                f"is '{match.headers[close[0]]}' the column `{column.name}`?",
+                f"If so, name it with {fix}. If not, set `columns: {{{column.name}: null}}`.",
+                column,
+                close[0],
             )
+
+
+def resembling(match: Match, column: Column) -> list[int]:
+    """Return the spare headers that may be `column`, misspelt or in other words."""
+    spare = {_key(stem(match.headers[i])): i for i in match.unused}
+    close = [
+        spare[found]
+        for key in sorted(_keys(column))
+        for found in get_close_matches(key, spare, 1, MISSPELLING_SIMILARITY)
+    ]
+    words = {i: plain(match.headers[i]).replace("_", " ") for i in match.unused}
+    return close + [i for i in words if column.telltale and re.search(column.telltale, words[i])]
 
 
 def find_text(headers: list[str], text: str) -> list[int]:
@@ -114,46 +106,73 @@ def find_text(headers: list[str], text: str) -> list[int]:
         (text, str),
         (plain(text), plain),
         (_key(text), _key),
-        (_key(text), lambda header: _key(_stem(header))),
+        (_key(text), lambda header: _key(stem(header))),
+        (_key(stem(text)), lambda header: _key(stem(header.partition(UNDER)[2]))),
     ):
         if wanted and (found := [i for i, header in enumerate(headers) if fold(header) == wanted]):
             return found
     return []
 
 
+def dimensions(column: Column) -> tuple[Dimension, ...]:
+    """Return what a column's unit may measure. Nothing means that it is not known."""
+    if column.kind == "mass":
+        return (Dimension.MASS, Dimension.CONTENT)
+    unit = find_unit(column.unit or ("" if column.kind == "auto" else "-"))
+    return (unit.dimension,) if unit and not column.is_text else ()
+
+
+def fits(column: Column, header: str) -> bool:
+    """Say whether a header's unit, if it has one, measures what the column holds."""
+    wanted = dimensions(column)
+    stated = stated_unit(header, wanted)
+    if not wanted or not stated or not stated.unit:
+        return True
+    return stated.unit.dimension in (*wanted, Dimension.NONE)
+
+
+def _take(match: Match, column: Column, positions: list[int]) -> None:
+    if len(positions) > 1:
+        match.add_problem(
+            f"{' and '.join(map(match.name, positions))} could each be `{column.name}`.",
+            f"Choose one, as in `columns: {{{column.name}: ${column_letter(positions[0])}}}`.",
+            column,
+            positions[0],
+        )
+    if positions:
+        match.positions.setdefault(column.name, []).append(positions[0])
+
+
 def _find_named(match: Match, column: Column, text: str) -> list[int]:
     found = find_text(match.headers, text)
     if not found and (column.required or text != column.name):
-        hint = nearest(text, match.headers)
-        if LETTER.fullmatch(f"${text}"):
-            hint += f" For the column with that letter, write ${text}."
-        match.problems.append(f"there is no column '{text}'.{hint}")
+        is_letter = LETTER.fullmatch(f"${text}") and find_text(match.headers, f"${text}")
+        advice = f"For the column with that letter, write ${text}." if is_letter else ""
+        hint = "" if LETTER.fullmatch(text) else nearest(text, match.headers)
+        match.add_problem(f"there is no column '{text}'.{hint}", advice, column)
     return found
 
 
-def _find_known(match: Match, column: Column, claimed: set[str]) -> list[int]:
-    keys = {_key(spelling) for spelling in _spellings(column)}
-    found = [
-        i
-        for i in match.unused
-        if _key(header := match.headers[i]) in keys
-        or (_key(header) not in claimed and any(_key(stem) in keys for stem, *_ in _splits(header)))
-    ]
-    return [i for i in found if fits(column, match.unit(i))] or found
+def _meanings(header: str, known: Sequence[Column]) -> list[Column]:
+    """Return the columns that a header names. Where several share a name, its unit decides."""
+    for key in map(_key, names_in(header)):
+        short = _AMOUNT.sub("", key)
+        found = [column for column in known if key in _keys(column)] or [
+            column
+            for column in known
+            if column.kind in ("mass", "percent") and short in _keys(column)
+        ]
+        if found:
+            measured = [column for column in found if not column.is_text and stated_unit(header)]
+            return [c for c in measured or found if fits(c, header)] or found[:1]
+    return []
 
 
-def fits(column: Column, stated: tuple[str, Unit] | None) -> bool:
-    """Say whether a unit in a header measures what the column holds."""
-    if stated is None or column.is_text or column.kind == "auto":
-        return True
-    wanted = find_unit("kg" if column.kind == "mass" else column.unit or "-")
-    return wanted is None or stated[1].dimension in (wanted.dimension, "none")
-
-
-def _spellings(column: Column) -> set[str]:
+@cache
+def _keys(column: Column) -> frozenset[str]:
     # Without its unit, "fibre" could as well be a volume or a type as a mass.
-    short = [_stem(column.name)] if column.unit and column.kind != "mass" else []
-    return {column.name, *column.aliases, *short}
+    short = [stem(column.name)] if column.unit and column.kind != "mass" else []
+    return frozenset(map(_key, (column.name, *column.aliases, *short)))
 
 
 @cache
@@ -162,21 +181,3 @@ def _key(header: str) -> str:
     for spelling, usual in _SPELLINGS.items():
         text = text.replace(spelling, usual)
     return re.sub(r"[\W_]", "", text)
-
-
-@cache
-def _stem(header: str) -> str:
-    """Drop a unit, or any other remark in brackets."""
-    bracketed = _BRACKETED.fullmatch(plain(header))
-    return bracketed[1] if bracketed else next((stem for stem, *_ in _splits(header)), header)
-
-
-@cache
-def _splits(header: str) -> list[tuple[str, str, Unit]]:
-    """Return each way to read a header as a name followed by a unit, longest unit first."""
-    text = plain(header)
-    return [
-        (text[: gap.start()], tail, unit)
-        for gap in _GAP.finditer(text, max(1, len(text) - LONGEST_UNIT))
-        if (unit := find_unit(tail := text[gap.end() :].strip("()[] ")))
-    ]

@@ -29,6 +29,8 @@ class Reading(Section):
     bounds: Literal["limit", "half", "missing"] | None = None
     missing: Names = []
     columns: dict[str, Names | None] = {}
+    given_in: dict[str, str] = {}
+    ignore: Names = []
 
     @field_validator("encoding")
     @classmethod

@@ -1,0 +1,124 @@
+"""The unit that a header states, told from its symbols and its other remarks."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from mixlens.sheet.units import Dimension, Unit, find_unit, plain
+
+LONGEST_UNIT = 24
+_GAP = re.compile(r"[ _,/]+|(?=[(\[%°])")
+_REMARK = re.compile(r" ?[(\[] ?([^()\[\]]*?) ?[)\]]")
+_AGE = re.compile(r"(?<![a-z\d])\d+[ _-]?(d|days?|h|hrs?|hours?|weeks?)\W?$")
+_DOUBTFUL = re.compile(r"[a-z]|in|min|sec|bars?|yd|mn|mg|cc|gr|pa|oc|dan|lt|tf|ft|nm|month|years")
+"""Units that are also words or symbols, as in "Fly ash (F)", "Diameter d" and "Slump min"."""
+_SAYS_NOTHING = re.compile(r"component \d+|ssd|mean|avg\.?|average|measured|actual|total")
+_NO_UNIT = re.compile(
+    r"cubes?|cyl\.?|prism|beam|core|dry|wet|net|free|eff\.?|max\.?|min\.?|peak|fine|solid|"
+    r"steel|river|sand|ash|test|lab|mix|used|added|class|type|f'?[a-z]{1,3}|[a-z]f|[a-z]"
+)
+_LOOKS_LIKE_A_UNIT = re.compile(
+    r"[a-zμ]{2,5}[23]?|sacks|drums|barrels|°.+|.*(?:[x\u00d7] ?10|10[\^-]).*"
+)
+
+
+class Stated(NamedTuple):
+    """A unit as it is written. `unit` is None if it looks like one but is not known."""
+
+    text: str
+    unit: Unit | None
+
+
+def stated_unit(header: str, wanted: Collection[Dimension] = ()) -> Stated | None:
+    """Return the unit in a header's brackets, or else the one at the end of its name.
+
+    What may as well be a symbol or a word counts only if it is of a `wanted` dimension.
+
+    >>> [stated_unit(h) for h in ("Fly ash (F)", "w/c", "Strength (28 days)", "fc (cube)")]
+    [None, None, None, None]
+    """
+    candidates = [(text, find_unit(text)) for text in _remarks(header)]
+    for name in (header, _REMARK.sub("", header).strip()):
+        if not _AGE.search(plain(name)):
+            candidates += [(text, find_unit(text)) for _, text in splits(name)]
+    known = [Stated(text, unit) for text, unit in candidates if unit]
+    for stated in known:
+        if not _is_doubtful(stated.text, header):
+            return stated
+    for stated in known:
+        is_initial = stated.text.isupper() and header.startswith(stated.text)
+        if stated.unit and stated.unit.dimension in wanted and not is_initial:
+            return stated
+    unknown = (text for text, unit in candidates if not unit and _looks_like_a_unit(text))
+    return next((Stated(text, None) for text in unknown), None)
+
+
+def other_remarks(header: str) -> list[str]:
+    """Return what stands in brackets and is no unit, age or filler."""
+    return [text for text in _remarks(header) if not _is_filler(text) and not text[0].isdigit()]
+
+
+@cache
+def names_in(header: str) -> tuple[str, ...]:
+    """Return the ways to read a header as a name alone, from the most literal.
+
+    >>> names_in("Cement (component 1)(kg in a m^3 mixture)")[-1], names_in("Sand kg/m3")[1]
+    ('Cement', 'Sand')
+    """
+    bare = _REMARK.sub(lambda m: "" if all(map(_is_filler, _parts(m[1]))) else m[0], header)
+    names = (header, bare, *(stem for stem, _ in splits(bare) if bare == header))
+    return tuple(dict.fromkeys(name.strip() for name in names))
+
+
+@cache
+def stem(header: str) -> str:
+    """Drop a unit, and any other remark in brackets."""
+    bare = _REMARK.sub("", header).strip()
+    return bare if bare and bare != header else next((s for s, _ in splits(header)), header)
+
+
+@cache
+def splits(header: str) -> tuple[tuple[str, str], ...]:
+    """Return each way to read a header as a name followed by a unit, longest unit first."""
+    gaps = _GAP.finditer(header, max(1, len(header) - LONGEST_UNIT))
+    tails = ((gap, header[gap.end() :].strip("()[] ")) for gap in gaps)
+    return tuple(
+        (header[: gap.start()], tail)
+        for gap, tail in tails
+        # "Water/C" is a ratio, and "Sand F" one of several sands.
+        if find_unit(tail) and not (len(tail) == 1 and tail in "CFKNSTHcfkns" and _is_symbol(gap))
+    )
+
+
+def _is_symbol(gap: re.Match[str]) -> bool:
+    return "/" in gap[0] or not re.search("temp|cur", gap.string, re.IGNORECASE)
+
+
+def _parts(remark: str) -> list[str]:
+    return [part for part in re.split("[,;] ?", remark) if part]
+
+
+def _remarks(header: str) -> Iterator[str]:
+    for remark in _REMARK.findall(header):
+        yield from _parts(remark)
+
+
+def _is_filler(text: str) -> bool:
+    return bool(find_unit(text) or _SAYS_NOTHING.fullmatch(plain(text)))
+
+
+def _is_doubtful(text: str, header: str) -> bool:
+    if text in ("m", "g"):
+        return header.endswith(f"/{text}")
+    is_bracketed = len(text) > 1 and text in _remarks(header) and not text.isupper()
+    return bool(_DOUBTFUL.fullmatch(plain(text))) and not (is_bracketed and text != "min")
+
+
+def _looks_like_a_unit(text: str) -> bool:
+    word = plain(text)
+    if "/" in word:
+        return any(len(side) > 1 and find_unit(side) for side in word.split("/"))
+    is_abbreviation = text.isupper() or text.istitle()
+    is_word = _NO_UNIT.fullmatch(word) or _SAYS_NOTHING.fullmatch(word)
+    return bool(_LOOKS_LIKE_A_UNIT.fullmatch(word)) and not (is_abbreviation or is_word)
