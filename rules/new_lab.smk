@@ -7,6 +7,8 @@ rule recommend:
         mixes=stage("mixes"),
     output:
         trials=STAGES + "trials.parquet",
+        recommended=STAGES + "recommended.npz",
+        fold_models=STAGES + "fold_models.npz",
         model="results/{plan}/model.zip",
     log:
         LOGS + "recommend.log",

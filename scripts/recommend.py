@@ -6,8 +6,9 @@ from job import Job
 from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.core.settings.preparation import Preparation
 from mixlens.data.dataset import Dataset
-from mixlens.fitting.new_lab import assess_recommended
-from mixlens.labs.regressor import LabRegressor
+from mixlens.fitting.new_lab import recommend
+from mixlens.labs.calibrated import CalibratedModel
+from mixlens.labs.storage import to_bytes
 from mixlens.trained.saved import FORMAT, Manifest, SavedModel, current_versions
 
 
@@ -21,7 +22,10 @@ def main(
     simulated: bool,
     data_digests: dict[str, str],
 ) -> None:
-    trials, calibration = assess_recommended(data, new_lab, seed)
+    result = recommend(data, new_lab, seed)
+    regressor, calibration = result.regressor, result.calibration
+    job.save("recommended", to_bytes(CalibratedModel(regressor.fitted, calibration)))
+    job.save("fold_models", to_bytes(result.folds))
     manifest = Manifest(
         format=FORMAT,
         versions=current_versions(),
@@ -32,8 +36,6 @@ def main(
         simulated=simulated,
         data_digests=data_digests,
     )
-    sources = data.features["source"] if data.has_sources else None
-    regressor = LabRegressor(seed).fit(data.features[data.schema.all_names], data.target, sources)
     mixes = mixes.set_index("row")
-    job.save("trials", trials)
+    job.save("trials", result.trials)
     job.save("model", SavedModel(manifest, regressor, data.features, mixes).to_bytes())

@@ -7,7 +7,7 @@ from job import Job
 from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.choice import Choice
-from mixlens.fitting.new_lab import assess_baselines
+from mixlens.fitting.trial_baselines import assess_baselines
 
 
 def main(

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
-from mixlens.core.schema import Schema
+from mixlens.core.schema import Law, Schema
 from mixlens.fitting.preprocessing import Encoder, MedianImputer
 from mixlens.models import Model, Params, get_model
 
@@ -30,12 +30,13 @@ class StrengthModel(BaseEstimator):  # type: ignore[misc]
 
     def fit(self, rows: pd.DataFrame) -> Self:
         x, y = self.fit_encoding(rows), rows[self.schema.target.name].to_numpy()
-        options: dict[str, Any] = {}
+        params, options = self.params, dict[str, Any]()
         if self.model.knows_labs:
-            options["sources"] = _sources(rows)
+            params = {"laws": laws_of(self.schema), "seed": self.seed}
+            options["sources"] = sources_of(rows)
         elif self.weighted:
             options["sample_weight"] = inverse_frequency_weights(rows[self.schema.balance_by])
-        self.regressor_ = self.model.build(self.params, self.seed)
+        self.regressor_ = self.model.build(params, self.seed)
         self.regressor_.fit(x, y, **options)
         return self
 
@@ -57,7 +58,7 @@ class StrengthModel(BaseEstimator):  # type: ignore[misc]
 
     def predict(self, rows: pd.DataFrame) -> NDArray[np.float64]:
         if self.model.knows_labs:
-            return np.asarray(self.regressor_.predict(self.inputs(rows), _sources(rows)))
+            return np.asarray(self.regressor_.predict(self.inputs(rows), sources_of(rows)))
         return self.predict_inputs(self.inputs(rows))
 
     def predict_inputs(self, inputs: pd.DataFrame) -> NDArray[np.float64]:
@@ -70,5 +71,9 @@ def inverse_frequency_weights(types: pd.Series) -> NDArray[np.float64]:
     return np.asarray(weights / weights.mean())
 
 
-def _sources(rows: pd.DataFrame) -> pd.Series | None:
-    return None if rows["source"].hasnans else rows["source"]
+def laws_of(schema: Schema) -> dict[str, Law]:
+    return {name: law for name in schema.all_names if (law := schema[name].law)}
+
+
+def sources_of(rows: pd.DataFrame) -> NDArray[np.str_] | None:
+    return None if rows["source"].hasnans else np.asarray(rows["source"], dtype=str)

@@ -1,20 +1,21 @@
-"""How wrong a prediction is in a new lab, with and without trial mixes."""
+"""Train the recommended model, and measure how wrong it is in a new lab."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.data.dataset import Dataset
-from mixlens.fitting.estimator import StrengthModel
-from mixlens.labs.intervals import Calibration, assess_new_labs
+from mixlens.fitting.estimator import laws_of, sources_of
+from mixlens.labs.assessment import Table, assess
+from mixlens.labs.calibrated import FoldModel
+from mixlens.labs.calibration import Calibration
+from mixlens.labs.regressor import LabRegressor
 from mixlens.labs.trials import Draw, draw_trials
-from mixlens.models import RECOMMENDED
+from mixlens.models import RECOMMENDED, get_model
 
-TRIAL_MEAN = "trial_mean"
-RANDOM_FOLDS = 5
 COLUMNS = [
     "model",
     "label",
@@ -28,89 +29,66 @@ COLUMNS = [
 ]
 
 
-def assess_recommended(
-    data: Dataset, settings: NewLabReplay, seed: int
-) -> tuple[pd.DataFrame, Calibration]:
-    """Return held-out predictions with intervals, and the calibration to ship with the model.
+class Scope(StrEnum):
+    """Which rows a line of the trials table belongs to."""
 
-    The scope `trials` has the rows of the draws, and `all` has every row without trial mixes.
-    """
-    sources, folds = data.features["source"], data.folds["source_fold"]
+    ALL = "all"
+    """Every row once, without trial mixes."""
+    TRIALS = "trials"
+    """The rows that a draw of trial mixes leaves to be scored."""
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """The model fitted on all rows, with the held-out results that calibrate it."""
+
+    regressor: LabRegressor
+    calibration: Calibration
+    trials: pd.DataFrame
+    folds: list[FoldModel]
+
+
+def recommend(data: Dataset, settings: NewLabReplay, seed: int) -> Recommendation:
+    table, draws = lab_table(data), trial_draws(data, settings, seed)
+    assessment = assess(table, draws, settings.counts, settings.level, seed)
+    draw = assessment.forecasts["draw"]
+    trials = assessment.forecasts.assign(
+        model=RECOMMENDED,
+        label=get_model(RECOMMENDED).label,
+        scope=np.where(draw.isna(), Scope.ALL, Scope.TRIALS),
+        draw=draw.fillna(0).astype(int),
+    )
+    trials = identify(trials, data)[[*COLUMNS, "lower", "upper"]]
+    return Recommendation(table.fit(seed), assessment.calibration, trials, assessment.folds)
+
+
+def lab_table(data: Dataset) -> Table:
+    return Table(
+        X=data.features[data.schema.all_names],
+        y=data.target.to_numpy(dtype=float),
+        laws=laws_of(data.schema),
+        sources=sources_of(data.features),
+        mixes=pd.factorize(_mixes(data))[0],
+        folds=data.folds["source_fold"].to_numpy(),
+        new_labs=data.has_sources,
+    )
+
+
+def trial_draws(data: Dataset, settings: NewLabReplay, seed: int) -> list[Draw]:
+    """The trial mixes on which every method is scored."""
     if not data.has_sources:
-        folds = np.random.default_rng(seed).permutation(len(folds)) % RANDOM_FOLDS
-    assessment = assess_new_labs(
-        data.features[data.schema.all_names],
-        data.target,
-        sources if data.has_sources else None,
-        folds,
-        _counts(settings),
-        settings.draws,
-        settings.level,
-        seed,
-    )
-    tables = (
-        assessment.with_trials.assign(scope="trials"),
-        assessment.without_trials.assign(scope="all", trial_mixes=0, draw=0),
-    )
-    table = pd.concat(tables).rename(columns={"prediction": "predicted"})
-    table = _identify(table.assign(model=RECOMMENDED, label="Recommended"), data)
-    return table[[*COLUMNS, "lower", "upper"]], assessment.calibration
+        return []
+    X, size = data.features[data.schema.all_names], max(settings.counts)
+    return draw_trials(X, _mixes(data), data.features["source"], size, settings.draws, seed)
 
 
-def assess_baselines(model: StrengthModel, data: Dataset, settings: NewLabReplay) -> pd.DataFrame:
-    """Score the mean of the trial mixes, and `model` refitted with them, on the same draws."""
-    tables = list(_baselines(model, data, settings)) if data.has_sources else []
-    if not tables:
-        return pd.DataFrame(columns=COLUMNS)
-    return _identify(pd.concat(tables).assign(scope="trials"), data)[COLUMNS]
-
-
-def _baselines(
-    model: StrengthModel, data: Dataset, settings: NewLabReplay
-) -> Iterator[pd.DataFrame]:
-    rows, target = data.features, data.target.to_numpy()
-    counts, folds = _counts(settings), data.folds["source_fold"].to_numpy()
-    draws = draw_trials(
-        rows[data.schema.all_names], rows["source"], max(counts), settings.draws, model.seed
-    )
-    refit = f"{model.name}_refitted" if model.name == RECOMMENDED else model.name
-    for fold in np.unique(folds):
-        own = [draw for draw in draws if folds[draw.scored[0]] == fold]
-        train = rows[folds != fold]
-        plain = clone(model).fit(train) if own else model
-        for number in sorted({draw.number for draw in own}):
-            batch = [draw for draw in own if draw.number == number]
-            scored = np.concatenate([draw.scored for draw in batch])
-            for count in counts:
-                # One refit takes the trials of all the fold's sources, which can only help it.
-                trials = rows.iloc[np.concatenate([draw.trials[:count] for draw in batch])]
-                refitted = clone(model).fit(pd.concat([train, trials])) if count else plain
-                run = {"position": scored, "trial_mixes": count, "draw": number}
-                for name, label, predicted in (
-                    (
-                        refit,
-                        f"{model.model.label}, refitted",
-                        refitted.predict(rows.iloc[scored]),
-                    ),
-                    (
-                        TRIAL_MEAN,
-                        "Mean of the trial mixes",
-                        _trial_means(batch, count, target, target[folds != fold].mean()),
-                    ),
-                ):
-                    yield pd.DataFrame(run).assign(model=name, label=label, predicted=predicted)
-
-
-def _trial_means(draws: list[Draw], count: int, target: np.ndarray, fallback: float) -> np.ndarray:
-    means = [target[draw.trials[:count]].mean() if count else fallback for draw in draws]
-    return np.repeat(means, [len(draw.scored) for draw in draws])
-
-
-def _counts(settings: NewLabReplay) -> list[int]:
-    return sorted({0, *settings.trial_mixes})
-
-
-def _identify(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    rows = data.features.iloc[table["position"].to_numpy(dtype=int)]
+def identify(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """Add the row, source and measurement at each `position`."""
+    rows = data.features[["source", data.schema.target.name]].iloc[table["position"]]
     measured = rows[data.schema.target.name].to_numpy()
     return table.assign(row=rows.index, source=rows["source"].to_numpy(), measured=measured)
+
+
+def _mixes(data: Dataset) -> pd.Series:
+    inputs = data.features.groupby(data.schema.all_names, dropna=False).ngroup()
+    return data.folds.get("mix", inputs)

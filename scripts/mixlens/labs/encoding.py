@@ -1,112 +1,146 @@
-"""Put inputs and target on the even, unitless scales that a Gaussian process needs."""
+"""Put the inputs on the even, unitless scales that a Gaussian process needs."""
 
-from dataclasses import dataclass
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Positions = NDArray[np.intp]
+from mixlens.core.schema import Law
 
-MAX_LEVELS = 30
+from .forecast import Floats, Positions
+from .laws import Ramps
 
-
-@dataclass(frozen=True)
-class TargetScale:
-    """Standardises the target, or its logarithm."""
-
-    logarithmic: bool
-    mean: float
-    deviation: float
-    #: Keeps the predictions of a positive target positive, and its logarithms finite.
-    floor: float
-
-    @classmethod
-    def of(cls, y: Floats) -> Self:
-        """Take logarithms if a log-normal distribution fits `y` better than a normal one."""
-        positive = y.min() > 0
-        logarithmic = bool(positive and np.log(y).std() * np.exp(np.log(y).mean()) < y.std())
-        values = np.log(y) if logarithmic else y
-        floor = y.min() / 10 if positive else -np.inf
-        return cls(logarithmic, values.mean(), values.std() or 1.0, floor)
-
-    def encode(self, y: Floats) -> Floats:
-        values = np.log(np.maximum(y, self.floor)) if self.logarithmic else y
-        return (values - self.mean) / self.deviation
-
-    def decode(self, standardised: Floats) -> Floats:
-        values = self.mean + self.deviation * standardised
-        return np.maximum(np.exp(values) if self.logarithmic else values, self.floor)
+NEW_LAB = -1
+KNOTS = 33
+MAX_SPAN = 4.0
 
 
 @dataclass(frozen=True)
-class _Number:
+class Points:
+    """Rows of a table, as the process sees them."""
+
+    #: The inputs that no ramp stands for, and flags for gaps.
+    numbers: Floats
+    codes: Positions
+    #: What each coefficient is multiplied by: first the level's, then a column for each ramp.
+    basis: Floats
+    #: Where each lawful input lies in its range.
+    places: Floats
+    #: Rows that differ in age alone share a number.
+    mix: Positions
+    lab: Positions
+
+    def __len__(self) -> int:
+        return len(self.mix)
+
+    def __getitem__(self, rows: Positions | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def followed_by(self, other: Self) -> Self:
+        pairs = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
+        return type(self)(*map(np.concatenate, pairs))
+
+
+@dataclass(frozen=True)
+class Number:
     """Half value and half rank, so that neither outliers nor orders of magnitude dominate.
 
-    Beyond the training range the nearest end is used. A gap gets the mean, and a flag of its own.
+    Beyond the training range the nearest end is used, and a gap gets the mean.
     """
 
+    name: str
     knots: Floats
     heights: Floats
-    has_gaps: bool
 
     @classmethod
-    def of(cls, column: pd.Series) -> Self:
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        values = values[np.isfinite(values)]
-        knots, counts = np.unique(values, return_counts=True)
-        has_gaps = 0 < len(values) < len(column)
-        if len(knots) < 2:
-            return cls(np.zeros(1), np.zeros(1), has_gaps)
-        ranks = counts.cumsum() - counts / 2
-        heights = _standardise(knots, counts) + _standardise(ranks, counts)
-        return cls(knots, _standardise(heights, counts), has_gaps)
+    def of(cls, name: str, values: Floats) -> Self:
+        """`values` are finite, and not all the same."""
+        knots = np.unique(np.quantile(values, np.linspace(0, 1, KNOTS), method="nearest"))
+        ordered = np.sort(values)
+        ranks = ordered.searchsorted(knots) + ordered.searchsorted(knots, side="right")
+        heights = knots / values.std() + ranks / np.interp(values, knots, ranks).std()
+        seen = np.interp(values, knots, heights)
+        # By its deviation alone, a material that few mixes hold would dwarf the others.
+        unit = max(seen.std(), np.ptp(seen) / MAX_SPAN)
+        return cls(name, knots, (heights - seen.mean()) / unit)
 
-    def encode(self, column: pd.Series) -> Floats:
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        missing = ~np.isfinite(values)
-        heights = np.where(missing, 0.0, np.interp(values, self.knots, self.heights))
-        return np.column_stack([heights, missing] if self.has_gaps else [heights])
+    def encode(self, values: Floats) -> Floats:
+        return np.where(np.isfinite(values), np.interp(values, self.knots, self.heights), 0.0)
 
 
 @dataclass(frozen=True)
-class _Category:
-    """One indicator for each common level; a rare or unseen level has none."""
-
-    levels: list[str]
-
-    @classmethod
-    def of(cls, column: pd.Series) -> Self:
-        return cls(list(column.astype(str).value_counts().index[:MAX_LEVELS]))
-
-    def encode(self, column: pd.Series) -> Floats:
-        values = column.astype(str).to_numpy()
-        return np.column_stack([values == level for level in self.levels]).astype(float)
-
-
 class InputEncoder:
     """Turns a table of numbers, gaps and categories into points. Learns from `X` alone."""
 
-    def __init__(self, X: pd.DataFrame) -> None:
-        self._columns: dict[object, _Number | _Category] = {
-            name: _Number.of(column)
-            if pd.api.types.is_numeric_dtype(column)
-            else _Category.of(column)
-            for name, column in X.items()
-        }
-        widths = [block.shape[1] for block in self._blocks(X.iloc[:1])]
-        #: The input behind each coordinate: an input's coordinates share one length scale.
-        self.owners: Positions = np.repeat(np.arange(len(widths)), widths)
+    numbers: list[Number]
+    ramps: list[Ramps]
+    categories: list[str]
+    with_gaps: list[str]
+    #: Every effect on a ratio is scaled by this power of the dose, and so is 0 at no dose.
+    dose: str | None
+    typical_dose: float
+    dose_power: float
 
-    def encode(self, X: pd.DataFrame) -> Floats:
-        return np.hstack(self._blocks(X))
+    @classmethod
+    def of(cls, X: pd.DataFrame, laws: Mapping[str, Law]) -> Self:
+        numbers, ramps, categories, with_gaps = [], [], [], []
+        dose, typical_dose = None, 1.0
+        for name in X.columns:
+            if not pd.api.types.is_numeric_dtype(X[name]):
+                if X[name].nunique(dropna=False) > 1:
+                    categories.append(name)
+                continue
+            values, law = _floats(X[name]), laws.get(name)
+            values = values[np.isfinite(values)]
+            if 0 < len(values) < len(X):
+                with_gaps.append(name)
+            if law is Law.DOSE and (values > 0).any():
+                dose, typical_dose = name, float(values[values > 0].mean())
+            if len(np.unique(values)) < 2:
+                continue
+            if law is None or law is Law.DOSE:
+                numbers.append(Number.of(name, values))
+            else:
+                ramps.append(Ramps.of(name, law, values))
+        return cls(numbers, ramps, categories, with_gaps, dose, typical_dose, dose_power=0.5)
 
-    def _blocks(self, X: pd.DataFrame) -> list[Floats]:
-        return [column.encode(X[name]) for name, column in self._columns.items()]
+    def encode(self, X: pd.DataFrame, lab: int = NEW_LAB) -> Points:
+        def table(columns: list[Floats]) -> Floats:
+            return np.column_stack([np.empty((len(X), 0)), *columns])
+
+        lawful = [(ramps, _floats(X[ramps.name])) for ramps in self.ramps]
+        gaps = [1.0 * ~np.isfinite(_floats(X[name])) for name in self.with_gaps]
+        numbers = table([number.encode(_floats(X[number.name])) for number in self.numbers] + gaps)
+        codes = table([_codes(X[name]) for name in self.categories])
+        places = table([ramps.place(values) for ramps, values in lawful])
+        basis = table([np.ones(len(X)), *(ramps.heights(values) for ramps, values in lawful)])
+        ageless = places[:, [ramps.law is not Law.AGE for ramps in self.ramps]]
+        identity = np.column_stack([np.zeros(len(X)), numbers, codes, ageless])
+        return Points(
+            numbers=numbers,
+            codes=codes.astype(np.intp),
+            basis=basis * self._reach(X)[:, None],
+            places=np.clip(places, 0, 1) - 0.5,
+            mix=pd.factorize(np.array([row.tobytes() for row in identity], dtype=object))[0],
+            lab=np.full(len(X), lab),
+        )
+
+    def _reach(self, X: pd.DataFrame) -> Floats:
+        if self.dose is None:
+            return np.ones(len(X))
+        doses = np.nan_to_num(_floats(X[self.dose]) / self.typical_dose, nan=1.0)
+        return np.maximum(doses, 0) ** self.dose_power
 
 
-def _standardise(values: Floats, counts: Positions) -> Floats:
-    centred: Floats = values - np.average(values, weights=counts)
-    return centred / float(np.sqrt(np.average(centred**2, weights=counts)))
+def _floats(column: pd.Series) -> Floats:
+    return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+
+
+def _codes(column: pd.Series) -> Floats:
+    """A number for each level, from its name alone: trial mixes can then teach a new level."""
+    numbers, levels = pd.factorize(column)
+    checksums = [zlib.crc32(str(level).encode()) for level in levels]
+    return np.asarray(np.array([*checksums, 0], dtype=float)[numbers])

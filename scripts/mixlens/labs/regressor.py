@@ -1,182 +1,147 @@
-"""The recommended model, and its view of a lab that it has never seen."""
+"""The recommended model: a Gaussian process that knows of labs, and obeys the inputs' laws."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, VotingRegressor
-from threadpoolctl import threadpool_limits
 
-from .encoding import Floats, InputEncoder, Positions, TargetScale
-from .process import Evidence, Kernel, SharedCurve
+from mixlens.core.schema import Law
 
-# Trees mistake some of the labs' effects for the mixes', so their guess is shrunk to the mean.
-TRUST_IN_TREES = 2 / 3
+from .encoding import NEW_LAB, InputEncoder, Points
+from .forecast import Floats, Positions, TargetScale
+from .lab import Lab, checked_results
+from .posterior import Posterior, choose_anchors
+from .storage import Arrays, flatten, restore
 
-# A Gaussian process costs the cube of its rows, so each step has a limit.
-MAX_KERNEL_ROWS = 700
-MAX_CURVE_ROWS = 1500
-MAX_LAB_ROWS = 500
-MAX_TREE_ROWS = 10_000
+#: A larger lab is taken as several, since the cost of a lab is the cube of its rows.
+MAX_LAB_ROWS = 800
 RUN_ROWS = 20
-CHUNK_ROWS = 500
+
+
+class Effort(NamedTuple):
+    """The limits that bound the cost of a fit."""
+
+    kernel_rows: int
+    iterations: int
+    anchors: int
+
+
+FULL, QUICK = Effort(700, 25, 600), Effort(250, 12, 250)
 
 
 @dataclass(frozen=True)
-class Forecast:
-    """A centre and a spread for each row, on the scale that the model works in."""
+class Fitted:
+    """Everything that a prediction depends on."""
 
-    centre: Floats
-    spread: Floats
+    encoder: InputEncoder
     scale: TargetScale
-    trial_mixes: int
-
-    def take(self, rows: Positions) -> "Forecast":
-        """The forecast for these rows alone."""
-        return Forecast(self.centre[rows], self.spread[rows], self.scale, self.trial_mixes)
-
-    @property
-    def prediction(self) -> Floats:
-        """The point prediction, in the target's units."""
-        return self.scale.decode(self.centre)
-
-    def surprise(self, measured: Floats) -> Floats:
-        """How many spreads each measurement lies from its centre."""
-        return np.abs(self.scale.encode(measured) - self.centre) / self.spread
-
-    def bounds(self, spreads: float) -> tuple[Floats, Floats]:
-        """The values that lie so many spreads below and above the centre."""
-        margin = spreads * self.spread
-        return self.scale.decode(self.centre - margin), self.scale.decode(self.centre + margin)
+    posterior: Posterior
+    #: The table's labs, in the order of their numbers.
+    sources: list[str]
+    #: The posterior's rows as they were measured, on the model's scale.
+    y: Floats
 
 
-@dataclass(frozen=True)
-class LabView:
-    """Some mixes, as they would turn out in one unseen lab."""
+class LabRegressor:
+    """`laws` says what physics demands of the target as each of some inputs grows."""
 
-    kernel: Kernel
-    scale: TargetScale
-    points: Floats
-    centre: Floats
-    variance: Floats
-    noise: Floats
-    explained: Floats
-    _covariances: dict[int, Floats] = field(default_factory=dict, init=False, repr=False)
+    fitted: Fitted
 
-    def take(self, rows: Positions) -> "LabView":
-        """The same view of fewer rows, so that one costly view can serve many sources."""
-        arrays = ("points", "centre", "variance", "noise", "explained")
-        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
-
-    def given(self, trials: ArrayLike = (), measured: ArrayLike = ()) -> Forecast:
-        """Forecast every row, once the rows at positions `trials` have been `measured`."""
-        rows, values = np.asarray(trials, dtype=np.intp), np.asarray(measured, dtype=float)
-        if rows.shape != values.shape or not np.isfinite(values).all():
-            raise ValueError("each trial mix needs one finite measurement")
-        if not len(rows):
-            return Forecast(self.centre, np.sqrt(self.variance), self.scale, 0)
-        cross = np.array([self._covariance_with(row) for row in rows.tolist()])
-        gain = np.linalg.inv(cross[:, rows] + np.diag(self.noise[rows])) @ cross
-        centre = self.centre + (self.scale.encode(values) - self.centre[rows]) @ gain
-        variance = self.variance - (gain * cross).sum(axis=0)
-        return Forecast(centre, np.sqrt(variance), self.scale, len(rows))
-
-    def _covariance_with(self, row: int) -> Floats:
-        if row not in self._covariances:
-            mix = self.points[[row]]
-            prior = self.kernel.between_labs(mix, self.points)
-            prior += self.kernel.within_lab(mix, self.points)
-            self._covariances[row] = prior[0] - self.explained @ self.explained[row]
-        return self._covariances[row]
-
-
-class _LabEffect:
-    """The posterior of one known lab's offset and own curve, given its residuals."""
-
-    def __init__(self, kernel: Kernel, lab: int, points: Floats, residuals: Floats) -> None:
-        noise = np.diag(kernel.noise_variance(points, lab))
-        self._kernel, self._lab, self._points = kernel, lab, points
-        self._weights = np.linalg.solve(kernel.within_lab(points, points, lab) + noise, residuals)
-
-    def mean(self, points: Floats) -> Floats:
-        return self._kernel.within_lab(points, self._points, self._lab) @ self._weights
-
-
-class LabRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """Trees make a first guess; a Gaussian process that knows of labs models what they leave.
-
-    Trees are safe far from the data but coarse near it, and the process is the reverse.
-    """
-
-    def __init__(self, random_state: int = 0) -> None:
-        self.random_state = random_state
+    def __init__(
+        self, laws: Mapping[str, Law] | None = None, seed: int = 0, effort: Effort = FULL
+    ) -> None:
+        self.laws, self.seed, self.effort = laws or {}, seed, effort
 
     def fit(self, X: pd.DataFrame, y: ArrayLike, sources: ArrayLike | None = None) -> Self:
         """Learn from numeric columns, which may have gaps, and from columns of categories."""
-        measured = np.asarray(y, dtype=float)
-        if measured.shape != (len(X),) or not np.isfinite(measured).all():
-            raise ValueError("each row needs one finite target value")
-        members = _rows_by_optional_source(sources, len(X))
-        if len(members) < 2:
-            members = {}  # a lone lab's effects can't be told from the shared curve
-        self.encoder_, self.scale_ = InputEncoder(X), TargetScale.of(measured)
+        # Only a fit needs these, and a prediction should start at once.
+        from threadpoolctl import threadpool_limits
+
+        from .evidence import Evidence
+
+        measured, members = checked_results(y, len(X)), _rows_by_optional_source(sources, len(X))
+        encoder = InputEncoder.of(X, self.laws)
+        scale = TargetScale.of(measured, is_ratio=encoder.dose is not None)
+        generator = np.random.default_rng(self.seed)
+        points = encoder.encode(X)
+        if len(members) > 1:  # a lone lab's effects can't be told from the shared curve
+            points = replace(points, lab=_number_labs(members, points.mix, generator))
+        order = np.lexsort((points.mix, points.lab))
+        points, target = points[order], scale.encode(measured[order])
+
         # Threads would change the rounding, and with it the path of the kernel search.
         with threadpool_limits(1):
-            self._learn(self.encoder_.encode(X), self.scale_.encode(measured), members)
+            rows = _sample_in_runs(points, generator)[: self.effort.kernel_rows]
+            ramps = [ramps.count for ramps in encoder.ramps]
+            evidence = Evidence(points[rows], target[rows], points.lab.max() + 1, ramps)
+            kernel = evidence.most_probable_kernel(self.effort.iterations)
+            rows = generator.permutation(len(points))[: 2 * self.effort.anchors]
+            anchors = rows[choose_anchors(kernel, points[rows], self.effort.anchors)]
+            posterior = Posterior.fit(kernel, points, target, anchors)
+        self.fitted = Fitted(encoder, scale, posterior, list(members), target)
         return self
+
+    @property
+    def sources(self) -> list[str]:
+        return self.fitted.sources
+
+    def lab(
+        self,
+        trial_X: pd.DataFrame | None = None,
+        trial_y: ArrayLike | None = None,
+        source: str | None = None,
+    ) -> Lab:
+        """Set up the lab `source` if the table has it, or else a new one, with its trial mixes."""
+        lab = self._table_lab(source) if source in self.sources else self._unnamed_lab()
+        if trial_X is None or not len(trial_X):
+            return lab
+        y = lab.scale.encode(checked_results(() if trial_y is None else trial_y, len(trial_X)))
+        return lab.given(lab.encoder.encode(trial_X, lab.number), y)
 
     def predict(self, X: pd.DataFrame, sources: ArrayLike | None = None) -> Floats:
         """Predict each row in its source's lab if `fit` saw that source, else in a new lab."""
-        points = self.encoder_.encode(X)
-        centre = self._centre(points)
+        predictions = self.lab().forecast(X).prediction
         for source, rows in _rows_by_optional_source(sources, len(X)).items():
-            if source in self.labs_:
-                centre[rows] += _in_chunks(self.labs_[source].mean, points[rows])
-        return self.scale_.decode(centre)
+            if source in self.sources:
+                predictions[rows] = self.lab(source=source).forecast(X.iloc[rows]).prediction
+        return predictions
 
-    def new_lab(self, X: pd.DataFrame) -> LabView:
-        """Do the costly part of forecasting these rows in one unseen lab."""
-        points = self.encoder_.encode(X)
-        explained = _in_chunks(self.curve_.explained, points)
-        variance = self.kernel_.variance(points) - np.einsum("ij,ij->i", explained, explained)
-        centre, noise = self._centre(points), self.kernel_.noise_variance(points)
-        return LabView(self.kernel_, self.scale_, points, centre, variance, noise, explained)
+    def new_lab(self, X: pd.DataFrame) -> Any:
+        return self.lab().view(X)
 
-    def _learn(self, points: Floats, y: Floats, members: dict[str, Positions]) -> None:
-        generator = np.random.default_rng(self.random_state)
-        labs = np.arange(len(y))  # without sources, each row is a lab of its own
-        for lab, rows in enumerate(members.values()):
-            labs[rows] = lab
+    def to_arrays(self) -> tuple[dict[str, Any], Arrays]:
+        """The fitted model as JSON and named arrays."""
+        arrays: Arrays = {}
+        return flatten(self.fitted, arrays, "model"), arrays
 
-        # The kernel is fitted to the target itself: residuals on the trees' own training rows
-        # would understate how much labs differ.
-        rows = _sample_by_lab(labs, generator)
-        evidence = Evidence(points[rows], y[rows], labs[rows], labs.max() + 1, self.encoder_.owners)
-        self.kernel_ = evidence.most_probable_kernel()
+    @classmethod
+    def from_arrays(cls, plain: dict[str, Any], arrays: Arrays) -> Self:
+        return cls.of(restore(Fitted, plain, arrays))
 
-        rows = generator.permutation(len(y))[:MAX_TREE_ROWS]
-        self.trees_ = _trees(self.random_state, len(rows)).fit(points[rows], y[rows])
+    @classmethod
+    def of(cls, fitted: Fitted) -> Self:
+        regressor = cls()
+        regressor.fitted = fitted
+        return regressor
 
-        rows = rows[:MAX_CURVE_ROWS]
-        remainder = y[rows] - self._first_guess(points[rows])
-        self.curve_ = SharedCurve(self.kernel_, points[rows], remainder, labs[rows])
+    def _unnamed_lab(self) -> Lab:
+        """A new lab; or, from a table without labs, its own until trial mixes say otherwise."""
+        fitted, kernel = self.fitted, self.fitted.posterior.kernel
+        lab = Lab(fitted.encoder, fitted.scale, kernel, fitted.posterior.belief)
+        if len(self.sources) > 1:
+            return lab
+        return replace(lab, kernel=kernel.for_one_lab(), trial_kernel=kernel, own_lab=True)
 
-        residuals = y - self._centre(points)
-        self.labs_ = {}
-        for lab, (source, own) in enumerate(members.items()):
-            rows = generator.permutation(own)[:MAX_LAB_ROWS]
-            self.labs_[source] = _LabEffect(self.kernel_, lab, points[rows], residuals[rows])
-
-    def _first_guess(self, points: Floats) -> Floats:
-        guess: Floats = self.trees_.predict(points)
-        return TRUST_IN_TREES * guess
-
-    def _centre(self, points: Floats) -> Floats:
-        return self._first_guess(points) + _in_chunks(self.curve_.mean, points)
+    def _table_lab(self, source: str) -> Lab:
+        if len(self.sources) == 1:
+            return replace(self._unnamed_lab(), trial_kernel=None)
+        posterior, number = self.fitted.posterior, self.sources.index(source)
+        belief, rows = posterior.belief_without(number), posterior.rows_of(number)
+        lab = replace(self._unnamed_lab(), belief=belief, number=number, own_lab=True)
+        return lab.given(posterior.points[rows], self.fitted.y[rows])
 
 
 def rows_by_source(sources: ArrayLike) -> dict[str, Positions]:
@@ -193,24 +158,28 @@ def _rows_by_optional_source(sources: ArrayLike | None, rows: int) -> dict[str, 
     return rows_by_source(sources)
 
 
-def _sample_by_lab(labs: Positions, generator: np.random.Generator) -> Positions:
-    """Take rows in runs from one lab at a time: scattered rows would not reveal lab effects."""
-    shuffled = generator.permutation(len(labs))
-    run = pd.Series(shuffled).groupby(labs[shuffled]).cumcount().to_numpy() // RUN_ROWS
-    turn = generator.permutation(labs.max() + 1)[labs[shuffled]]
-    return shuffled[np.lexsort((turn, run))[:MAX_KERNEL_ROWS]]
+def _number_labs(
+    members: dict[str, Positions], mixes: Positions, generator: np.random.Generator
+) -> Positions:
+    """Number the labs in order. The further parts of a very large lab come after them all."""
+    labs, spare = np.full(len(mixes), NEW_LAB), len(members)
+    turn = generator.permutation(mixes.max() + 1)[mixes]
+    for number, rows in enumerate(members.values()):
+        first, *rest = np.array_split(rows[turn[rows].argsort()], -(-len(rows) // MAX_LAB_ROWS))
+        labs[first] = number
+        for part in rest:
+            labs[part], spare = spare, spare + 1
+    return labs
 
 
-def _trees(seed: int, rows: int) -> VotingRegressor:
-    # Leaves of several rows leave residuals from which a lab's effects can still be read.
-    common = {"min_samples_leaf": 3, "max_features": 1 / 3, "random_state": seed}
-    subsample = 0.6 if rows > 1 else 1.0  # scikit-learn needs a row left over
-    boosted = GradientBoostingRegressor(
-        n_estimators=150, learning_rate=0.04, max_depth=4, subsample=subsample, **common
-    )
-    return VotingRegressor([("boosted", boosted), ("bagged", ExtraTreesRegressor(60, **common))])
+def _sample_in_runs(points: Points, generator: np.random.Generator) -> Positions:
+    """Order the rows in runs of whole mixes from one lab at a time.
 
-
-def _in_chunks(function: Callable[[Floats], Floats], points: Floats) -> Floats:
-    chunks = np.split(points, range(CHUNK_ROWS, len(points), CHUNK_ROWS))
-    return np.concatenate([function(chunk) for chunk in chunks])
+    Scattered rows would reveal neither what a lab's rows share nor what a mix's ages do.
+    """
+    mix_turn = generator.permutation(points.mix.max() + 1)[points.mix]
+    shuffled = mix_turn.argsort(kind="stable")
+    labs = points.lab[shuffled]
+    run = pd.Series(labs).groupby(labs).cumcount().to_numpy() // RUN_ROWS
+    lab_turn = generator.permutation(labs.max() + 2)[labs]
+    return shuffled[np.lexsort((lab_turn, run))]

@@ -3,4 +3,4 @@
 from mixlens.labs.regressor import LabRegressor
 from mixlens.models import Model
 
-MODEL = Model("Recommended", LabRegressor, knows_labs=True)
+MODEL = Model("Recommended", LabRegressor, knows_labs=True, seeded=False)

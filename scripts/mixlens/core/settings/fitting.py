@@ -21,3 +21,7 @@ class NewLabReplay(Section):
     trial_mixes: list[PositiveInt] = Field(default=[1, 2, 3, 5], min_length=1)
     draws: PositiveInt = 5
     level: Share = 0.9
+
+    @property
+    def counts(self) -> list[int]:
+        return sorted({0, *self.trial_mixes})

@@ -1,0 +1,157 @@
+"""Choose the kernel that best explains some rows."""
+
+import numpy as np
+from scipy.linalg import block_diag, cho_solve, cholesky, lapack
+from scipy.optimize import Bounds, minimize
+
+from .encoding import NEW_LAB, Points
+from .forecast import Floats, Positions
+from .kernel import Cross, Curve, Kernel
+from .posterior import whole_groups
+
+MAX_PRIOR_DEVIATIONS = 5
+NEIGHBOURING_SLOPES = 0.7
+FREQUENCIES = np.array([0.8, 1.8])
+
+# Prior medians of a curve's four parts: in the level, and in a slope. The target's variance is 1.
+SHARED = np.array([[1.0, 1.5], [0.1, 0.2], [0.1, 0.05], [0.3, 0.3]])
+OWN = np.array([[0.3, 0.3], [0.05, 0.03], [0.03, 0.03], [0.15, 0.1]])
+RELEVANCE_DEVIATION = 1.0
+VOLATILITY = 0.4
+
+
+class Evidence:
+    """How well a kernel explains some rows, as a function of its parameters' logarithms.
+
+    `ramps` has the number of ramps of each lawful input. Slopes may be negative here: the kernel
+    only says how much they vary.
+    """
+
+    def __init__(self, points: Points, y: Floats, lab_count: int, ramps: list[int]) -> None:
+        order = np.lexsort((points.mix, points.lab))
+        self._points, self._y = points[order], y[order]
+        self._has_labs = bool((points.lab != NEW_LAB).all())
+        self._blocks = whole_groups(self._points.lab if self._has_labs else self._points.mix)
+        self._lab_count = lab_count
+        self._owners = np.repeat(np.arange(1 + len(ramps)), [1, *ramps])
+        apart = [np.abs(np.arange(count)[:, None] - np.arange(count)) for count in [1, *ramps]]
+        self._correlation = block_diag(*(NEIGHBOURING_SLOPES**steps for steps in apart))
+
+        numbers = points.numbers.shape[1]
+        inputs, columns = numbers + points.codes.shape[1], [0] + [1] * len(ramps)
+        relevance = np.ones(inputs) / max(inputs, 1)
+        # Log-normal priors, as (medians, deviation of the logarithm).
+        priors = [
+            (SHARED[:, columns].ravel(), 1.0),
+            (relevance, RELEVANCE_DEVIATION),
+            (OWN[:, columns].ravel(), 1.0),
+            (relevance, RELEVANCE_DEVIATION),
+            (np.array([0.025, 0.025]), 1.0),  # batch and noise
+            (np.ones(numbers), VOLATILITY / np.sqrt(max(inputs, 1))),  # volatility
+            (np.ones(len(ramps)), 0.5),  # noise by place
+            (np.ones(lab_count), 0.3),  # own curve by lab
+            (np.ones(lab_count), 0.5),  # scatter by lab
+        ]
+        sizes = [len(medians) for medians, _ in priors]
+        self._splits = np.cumsum(sizes)[:-1]
+        self.prior_mean: Floats = np.log(np.concatenate([medians for medians, _ in priors]))
+        self.prior_deviation: Floats = np.repeat([deviation for _, deviation in priors], sizes)
+
+    def kernel(self, logs: Floats) -> Kernel:
+        shared, relevance, own, own_relevance, scatter, *slopes = np.split(logs, self._splits)
+        batch, noise = np.exp(scatter).tolist()
+        volatility, by_place, own_by_lab, scatter_by_lab = slopes
+        curves = self._curve(shared, relevance), self._curve(own, own_relevance)
+        return Kernel(*curves, batch, noise, volatility, by_place, own_by_lab, scatter_by_lab)
+
+    def most_probable_kernel(self, iterations: int) -> Kernel:
+        """Maximise evidence times prior, starting from the prior's medians."""
+
+        # Measured in prior deviations and per row, so that the first step is a modest one.
+        def objective(steps: Floats) -> tuple[float, Floats]:
+            loss, gradient = self.loss(self.prior_mean + self.prior_deviation * steps)
+            rows, penalty = len(self._y), float(steps @ steps) / 2
+            return (loss + penalty) / rows, (self.prior_deviation * gradient + steps) / rows
+
+        best = minimize(
+            objective,
+            np.zeros_like(self.prior_mean),
+            jac=True,
+            method="L-BFGS-B",
+            bounds=Bounds(-MAX_PRIOR_DEVIATIONS, MAX_PRIOR_DEVIATIONS),
+            options={"maxiter": iterations, "ftol": 1e-4},
+        )
+        return self.kernel(self.prior_mean + self.prior_deviation * best.x)
+
+    def loss(self, logs: Floats) -> tuple[float, Floats]:
+        """The negative log marginal likelihood, up to a constant, and its gradient."""
+        kernel, points = self.kernel(logs), self._points
+        shared = Cross(kernel.shared, points, points)
+        covariance, within = shared.covariance(), []
+        for rows in self._blocks:
+            block = points[rows]
+            weight = kernel.own_weight(block, block) * self._has_labs
+            own = Cross(kernel.own, block, block, weight)
+            own_covariance, scatter = own.covariance(), kernel.scatter(block)
+            covariance[rows, rows] += own_covariance + scatter
+            within.append((rows, block, weight, own, own_covariance, scatter))
+        expected = points.basis @ kernel.prior_coefficients()
+        loss, slope = _gaussian_loss(covariance, self._y - expected)
+
+        by_own_curve, by_own, by_scatter = [], np.empty(len(points)), np.empty(len(points))
+        for rows, block, weight, own, own_covariance, scatter in within:
+            by_own_curve.append(_curve_gradient(kernel.own, own, block, slope[rows, rows], weight))
+            by_own[rows] = (slope[rows, rows] * own_covariance).sum(axis=1)
+            by_scatter[rows] = (slope[rows, rows] * scatter).sum(axis=1)
+        by_scatter -= kernel.jitter * slope.diagonal()
+        by_noise = kernel.noise * slope.diagonal() @ kernel.scatter_scale(points) ** 2
+        return loss, np.r_[
+            _curve_gradient(kernel.shared, shared, points, slope),
+            np.sum(by_own_curve, axis=0),
+            by_scatter.sum() - by_noise,
+            by_noise,
+            2 * (by_own + by_scatter) @ points.numbers,
+            2 * by_scatter @ points.places,
+            2 * self._sum_by_lab(by_own),
+            2 * self._sum_by_lab(by_scatter),
+        ]
+
+    def _curve(self, amounts: Floats, relevance: Floats) -> Curve:
+        parts = np.exp(amounts).reshape(len(SHARED), -1)
+        return Curve(parts, np.exp(relevance), self._owners, self._correlation, FREQUENCIES)
+
+    def _sum_by_lab(self, values: Floats) -> Floats:
+        labs: Positions = self._points.lab - NEW_LAB
+        return np.asarray(np.bincount(labs, values, self._lab_count + 1)[1:], dtype=float)
+
+
+def _curve_gradient(
+    curve: Curve, cross: Cross, points: Points, slope: Floats, weight: Floats | None = None
+) -> Floats:
+    """Chain the loss's `slope` in each covariance to the log amounts and the log relevance."""
+    basis, numbers = points.basis, points.numbers
+    by_amount = [
+        np.bincount(curve.owners, (((slope * shape) @ basis) * (basis @ covariance)).sum(axis=0))
+        for shape, covariance in zip(cross.shapes, curve.covariances, strict=True)
+    ]
+    slope = slope if weight is None else slope * weight
+    decayed = slope * cross.part(3) * cross.decay
+    # A squared distance is two squares less twice a product, so the bends share the trend's sums.
+    by_product = slope * cross.part(1) + decayed
+    by_number = (numbers * (by_product @ numbers)).sum(axis=0) - decayed.sum(axis=1) @ numbers**2
+    waves = curve.waves(points)
+    by_number += (waves * np.tensordot(slope * cross.part(2), waves, 1)).sum(axis=(0, 2))
+    by_category = [
+        np.vdot(by_product, codes[:, None] == codes) - decayed.sum() for codes in points.codes.T
+    ]
+    return np.concatenate([*by_amount, curve.relevance * np.r_[by_number, by_category]])
+
+
+def _gaussian_loss(covariance: Floats, y: Floats) -> tuple[float, Floats]:
+    """The negative log density of `y`, and its slope in each entry of the covariance."""
+    factor = cholesky(covariance, lower=True)
+    weights = cho_solve((factor, True), y)
+    lower_inverse = lapack.dpotri(factor, lower=True)[0]
+    inverse = lower_inverse + np.tril(lower_inverse, -1).T
+    loss = y @ weights / 2 + np.log(factor.diagonal()).sum()
+    return loss, (inverse - np.outer(weights, weights)) / 2

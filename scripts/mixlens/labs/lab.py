@@ -1,0 +1,164 @@
+"""One lab: what the table and its own results say that mixes will give there."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.linalg import block_diag
+
+from .encoding import NEW_LAB, InputEncoder, Points
+from .forecast import Floats, Forecast, Positions, TargetScale
+from .kernel import Cross, Kernel
+from .posterior import Belief
+
+CHUNK_ROWS = 250
+
+
+@dataclass(frozen=True)
+class Lab:
+    """Set up once from its results. `LabRegressor.lab` makes one."""
+
+    encoder: InputEncoder
+    scale: TargetScale
+    kernel: Kernel
+    belief: Belief
+    #: The last so many anchors are this lab's results.
+    results: int = 0
+    trial_mixes: int = 0
+    number: int = NEW_LAB
+    own_lab: bool = False
+    #: For a table without labs: the kernel under which trial mixes may come from another lab.
+    trial_kernel: Kernel | None = None
+
+    def forecast(self, X: pd.DataFrame) -> Forecast:
+        points = self.encoder.encode(X, self.number)
+        starts = range(0, max(len(X), 1), CHUNK_ROWS)
+        parts = [LabView(self, points[start : start + CHUNK_ROWS]).forecast for start in starts]
+        centre, spread = np.hstack([(part.centre, part.spread) for part in parts])
+        return replace(parts[0], centre=centre, spread=spread)
+
+    def view(self, X: pd.DataFrame) -> "LabView":
+        """These mixes jointly, for choosing trials and replaying them."""
+        return self.view_of(self.encoder.encode(X, self.number))
+
+    def view_of(self, points: Points) -> "LabView":
+        return LabView(self, points)
+
+    def before_trials(self) -> "Lab":
+        """This lab as it must be taken once trial mixes are given."""
+        if self.trial_kernel is None:
+            return self
+        return replace(self, kernel=self.trial_kernel, trial_kernel=None, own_lab=False)
+
+    def given(self, points: Points, y: Floats) -> "Lab":
+        """This lab once it has measured `y`, on the model's scale, at these points."""
+        lab, old = self.before_trials(), self.belief
+        view = LabView(lab, points)
+        weights, precision, _ = view.learn(np.arange(len(points)), y)
+        through = np.vstack([-view.gains.T, np.eye(len(points))])
+        belief = Belief(
+            old.anchors.followed_by(points),
+            np.r_[old.weights, np.zeros(len(points))] + through @ weights,
+            block_diag(old.explained, 0 * precision) + through @ precision @ through.T,
+        )
+        results, mixes = lab.results + len(points), lab.trial_mixes + len(set(points.mix))
+        return replace(lab, belief=belief, results=results, trial_mixes=mixes)
+
+
+class _Prior:
+    """The prior between some points and others, which are the lab's from `first_own` on."""
+
+    def __init__(self, kernel: Kernel, points: Points, others: Points, first_own: int = 0) -> None:
+        self._own_rows = slice(first_own, None)
+        self._shared = Cross(kernel.shared, points, others)
+        self._own = kernel.within_lab(points, others[self._own_rows])
+
+    def covariance(self) -> Floats:
+        covariance = self._shared.covariance()
+        covariance[:, self._own_rows] += self._own.covariance()
+        return covariance
+
+    def coefficients(self, weights: Floats) -> Floats:
+        return self._shared.coefficients(weights) + self._own.coefficients(weights[self._own_rows])
+
+
+class LabView:
+    """Some mixes, as they would turn out in one lab. All but `given` is on the model's scale."""
+
+    def __init__(self, lab: Lab, points: Points) -> None:
+        kernel, belief = lab.kernel, lab.belief
+        self._lab, self._points = lab, points
+        self._to_anchors = _Prior(kernel, points, belief.anchors, len(belief.anchors) - lab.results)
+        self._coefficients = kernel.prior_coefficients() + self._to_anchors.coefficients(
+            belief.weights
+        )
+        self._anchored = self._to_anchors.covariance()
+        #: What each mix's result would take from each anchor's weight.
+        self.gains: Floats = self._anchored @ belief.explained
+        #: The variance of a result about the mix's true value.
+        self.noise: Floats = kernel.scatter_variance(points)
+        self._variance = kernel.variance(points) - (self.gains * self._anchored).sum(axis=1)
+        self.forecast = self._forecast(self._coefficients, self._variance, new_mixes=0)
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """The covariance of the mixes' true values."""
+        return self._between.covariance() - self.gains @ self._anchored.T
+
+    def given(self, rows: ArrayLike = (), measured: ArrayLike = ()) -> Forecast:
+        """Forecast every row, once those at the positions `rows` have been `measured`."""
+        rows, values = np.asarray(rows, dtype=np.intp), checked_results(measured, np.size(rows))
+        if not len(rows):
+            return self.forecast
+        view = self._before_trials
+        _, precision, coefficients = view.learn(rows, self._lab.scale.encode(values))
+        cross = view.covariance[:, rows]
+        variance = view._variance - ((cross @ precision) * cross).sum(axis=1)
+        return view._forecast(coefficients, variance, len(set(self._points.mix[rows])))
+
+    def after(self, rows: ArrayLike, measured: ArrayLike) -> "LabView":
+        """The whole view once those rows have been measured. It costs more than `given`."""
+        rows, values = np.asarray(rows, dtype=np.intp), checked_results(measured, np.size(rows))
+        lab = self._lab.given(self._points[rows], self._lab.scale.encode(values))
+        return LabView(lab, self._points)
+
+    def learn(self, rows: Positions, y: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the weights of these results, their precision, and every row's coefficients.
+
+        A result that contradicts a law flattens a slope, and later rounds move the rest of it
+        into the level.
+        """
+        kernel, points, gains = self._lab.kernel, self._points[rows], self.gains[rows]
+        covariance = self.covariance[np.ix_(rows, rows)] + kernel.scatter(points)
+        precision: Floats = np.asarray(np.linalg.inv(covariance), dtype=float)
+        coefficients, weights = self._coefficients, np.zeros(len(self._points))
+        surprise = y - (coefficients[rows] * points.basis).sum(axis=1)
+        for _ in range(kernel.rounds if points.basis.shape[1] > 1 else 1):
+            weights[rows] = precision @ (surprise - kernel.bend(points, coefficients[rows]))
+            coefficients = self._coefficients + self._between.coefficients(weights)
+            coefficients -= self._to_anchors.coefficients(weights[rows] @ gains)
+        return weights[rows], precision, coefficients
+
+    @cached_property
+    def _between(self) -> _Prior:
+        return _Prior(self._lab.kernel, self._points, self._points)
+
+    @cached_property
+    def _before_trials(self) -> "LabView":
+        lab = self._lab.before_trials()
+        return self if lab is self._lab else LabView(lab, self._points)
+
+    def _forecast(self, coefficients: Floats, variance: Floats, new_mixes: int) -> Forecast:
+        lab = self._lab
+        centre = lab.kernel.centre(self._points, coefficients)
+        spread = np.sqrt(np.maximum(variance, 0) + self.noise)
+        return Forecast(centre, spread, lab.scale, lab.trial_mixes + new_mixes, lab.own_lab)
+
+
+def checked_results(measured: ArrayLike, rows: int) -> Floats:
+    values = np.asarray(measured, dtype=float)
+    if values.shape != (rows,) or not np.isfinite(values).all():
+        raise ValueError("each row needs one finite measurement")
+    return values
