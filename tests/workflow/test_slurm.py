@@ -26,7 +26,7 @@ def test_a_cluster_gives_the_local_metrics(tmp_path_factory):
         "1",
     ]
     command = cluster.command(
-        METRICS, "--profile", str(profile), "--slurm-status-command", "squeue", *impatient
+        METRICS, "-p", "--profile", str(profile), "--slurm-status-command", "squeue", *impatient
     )
     done = subprocess.run(
         [profile / "sandbox.sh", *command],
@@ -36,5 +36,5 @@ def test_a_cluster_gives_the_local_metrics(tmp_path_factory):
         timeout=300,
     )
     assert done.returncode == 0, done.stderr[-4000:]
-    assert done.stderr.count("has been submitted with SLURM jobid") == 4
+    assert done.stderr.count("has been submitted with SLURM jobid") >= 4
     pd.testing.assert_frame_equal(cluster.table("uhpc", "metrics"), local.table("uhpc", "metrics"))

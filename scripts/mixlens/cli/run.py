@@ -16,10 +16,10 @@ usage: mixlens run [TARGET ...] [OPTION ...]
 Build the studies of config.yaml. Only what has changed is run again.
 
 targets:
-  (none)                      everything, for the studies that need no download
+  (none)                      every study that needs no download
   audit                       check the data, and fit nothing
-  literature                  everything, for the studies on public compilations
-  results/STUDY/report.html   one study's report; any other result can be named too
+  literature                  every study on a public compilation
+  results/STUDY/report.html   one report; any other result can be named too
 
 options:
   -c, --cores N       default: all, up to {MOST_CORES}
