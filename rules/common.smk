@@ -7,7 +7,7 @@ from pathlib import Path
 
 gc.freeze()  # Searching all that Snakemake has imported for garbage would take a fifth of an idle run.
 
-HOME = Path(workflow.basedir)
+HOME = Path(workflow.snakefile).parents[1]
 SCRIPTS = HOME / "scripts"
 sys.path.insert(0, str(SCRIPTS))  # Even if another mixlens is installed.
 
