@@ -11,4 +11,4 @@ def main(
     job: Job, preparation: Preparation, split: Splitting, data_digests: dict[str, str]
 ) -> None:
     prepared = prepare(preparation, split)
-    job.save("checked", pickle.dumps(vars(prepared)))
+    job.save("checked", pickle.dumps(prepared))

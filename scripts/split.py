@@ -11,10 +11,8 @@ from mixlens.data.folds import assign_folds
 
 def main(job: Job, split: Splitting, seed: int) -> None:
     checked = pickle.loads(job.paths("checked")[0].read_bytes())
-    for name in ("read", "mixes", "features", "findings"):
-        job.save(name, checked[name])
-    job.save("schema", to_json(checked["schema"], indent=1))
-    job.save(
-        "folds",
-        assign_folds(checked["features"], checked["groups"], checked["schema"], split, seed),
-    )
+    for name in ("read", "mixes", "findings"):
+        job.save(name, getattr(checked, name))
+    job.save("features", checked.properties[""].features)
+    job.save("schema", to_json(checked.properties[""].schema, indent=1))
+    job.save("folds", assign_folds(checked.properties, split, seed)[""])

@@ -47,15 +47,20 @@ def prepared(**settings):
     return prepare(checked.preparation, checked.split)
 
 
-def dataset(**settings):
-    checked, result = study(**settings), prepared(**settings)
-    folds = assign_folds(result.features, result.groups, result.schema, checked.split, checked.seed)
-    return Dataset(result.features, folds, result.schema)
+def features(property_name="", **settings):
+    return prepared(**settings).properties[property_name].features
+
+
+def dataset(property_name="", **settings):
+    checked, properties = study(**settings), prepared(**settings).properties
+    folds = assign_folds(properties, checked.split, checked.seed)[property_name]
+    return Dataset(properties[property_name].features, folds, properties[property_name].schema)
 
 
 def audit_table(**settings):
     checked, result = study(**settings), prepared(**settings)
-    data = Dataset(result.features, pd.DataFrame(), result.schema)
+    rows = result.properties[""]
+    data = Dataset(rows.features, pd.DataFrame(), rows.schema)
     return audit(
         result.read.reset_index(), result.findings, data, checked.preparation, checked.audit
     )

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mixlens.recipes.uhpc.fibers import classify
+from mixlens.mix.fibers import classify
 from mixlens.simulate.ash import simulate as simulate_ash
 from mixlens.simulate.uhpc import simulate as simulate_uhpc
 from support import ASH_DEMO, UHPC_DEMO, apply_rules, cells, prepared, rows_with
@@ -40,7 +40,7 @@ def test_fusion():
     features, findings = apply({})
     expected = {"SR": 0.001, "Section": 1250, "FS": "H", "FRI": 130, "W/C": 0.2, "SP/C": 0.02}
     expected |= {"S/C": 1.25, "IP/C": 0.1, "RP/C": 0.2, "F/C": 0.25, "TS": 12, "source": "A"}
-    assert features.loc[2].to_dict() == pytest.approx(expected)
+    assert features.loc[2, list(expected)].to_dict() == pytest.approx(expected)
     assert findings.empty
 
 
@@ -139,7 +139,11 @@ def test_shipped_tables_are_what_the_generators_give(generator, demo):
 
 @pytest.mark.parametrize("demo", [UHPC_DEMO, ASH_DEMO])
 def test_engineered_table_runs_as_it_is(demo, tmp_path):
-    raw = prepared(**demo).features
+    raw = prepared(**demo).properties[""].features
     raw.to_csv(tmp_path / "engineered.csv", index=False)
-    again = prepared(recipe=demo["recipe"], data=str(tmp_path / "engineered.csv")).features
+    again = (
+        prepared(recipe=demo["recipe"], data=str(tmp_path / "engineered.csv"))
+        .properties[""]
+        .features
+    )
     pd.testing.assert_frame_equal(again.reset_index(drop=True), raw.reset_index(drop=True))

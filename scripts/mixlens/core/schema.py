@@ -32,6 +32,10 @@ class Column:
     An `id` identifies a row and is no input. An `auto` column is one that the study names: it
     holds numbers if most of its cells do, or if `numeric` says that it must. An unused
     header that matches the pattern `telltale` may be this column, so the user is asked.
+    A dose, such as "% of binder", is taken of the sum of the columns `dose_of`. A result that is
+    `by_age` may stand in several columns, one for each age. Two tests that differ only in a
+    column that `is_remark` are repeats. In a form, a column stands in its `group`, is explained
+    by `hint`, and changes with the column that it `follows`.
     """
 
     name: str
@@ -45,6 +49,13 @@ class Column:
     unit_column: str | None = None
     telltale: str = ""
     plausible: tuple[float, float] | None = None
+    dose_of: tuple[str, ...] = ()
+    by_age: bool = False
+    may_be_zero: bool = False
+    is_remark: bool = False
+    group: str = ""
+    hint: str = ""
+    follows: str = ""
 
     @property
     def is_text(self) -> bool:
@@ -58,6 +69,8 @@ class Feature:
     `made_of` names the sheet's columns, one of which must hold a value for the feature to exist.
     A gap takes the value of `recompute`, or else the median of the first grouping in `fill_by`
     that has one, or else the overall median. Boosters keep gaps unless `always_fill` is set.
+    A `condition` is part of the test and not of the mix. An `optional` feature is not missed in a
+    study that never states it, or in which it is always 0.
     """
 
     name: str
@@ -73,6 +86,9 @@ class Feature:
     absent_means_zero: bool = False
     plausible: tuple[float, float] | None = None
     law: Law | None = None
+    condition: bool = False
+    optional: bool = False
+    level_labels: dict[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def axis_label(self) -> str:
@@ -84,6 +100,7 @@ class Schema:
     """The features that one study turned out to have.
 
     `extras` are inputs of the recommended model alone, and `helpers` are inputs of no model.
+    The study has no data on the `absent` features, nor on the optional ones that are `unused`.
     Folds and weights balance the levels of the category `balance_by`.
     """
 
@@ -92,14 +109,15 @@ class Schema:
     extras: tuple[Feature, ...] = ()
     helpers: tuple[Feature, ...] = ()
     absent: tuple[Feature, ...] = ()
+    unused: tuple[Feature, ...] = ()
     balance_by: str | None = None
     engineered: bool = False
     sheet_units: dict[str, str] = field(default_factory=dict)
     """The units in which the sheet gave the study's own columns."""
 
     def __getitem__(self, name: str) -> Feature:
-        features = (*self.inputs, *self.extras, *self.helpers, *self.absent, self.target)
-        return next(feature for feature in features if feature.name == name)
+        features = (*self.inputs, *self.extras, *self.helpers, *self.absent, *self.unused)
+        return next(feature for feature in (*features, self.target) if feature.name == name)
 
     @property
     def input_names(self) -> list[str]:

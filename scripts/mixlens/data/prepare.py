@@ -7,91 +7,153 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixlens.core.findings import Findings
-from mixlens.core.schema import NOT_STATED, Feature, Schema
+from mixlens.core.findings import Action, Finding, Findings
 from mixlens.core.settings.preparation import ROW_RANGE, Preparation, Splitting
 from mixlens.data import mixes as steps
+from mixlens.data.ages import sheet_rows
 from mixlens.data.folds import why_no_folds
+from mixlens.data.properties import PropertyRows, property_rows, why_unusable
 from mixlens.data.repeats import leave_out_repeats, likely_repeats, source_groups
 from mixlens.errors import InputError, nearest
+from mixlens.mix.materials import Materials
+from mixlens.mix.materials_file import load_materials, read_materials
 from mixlens.recipes.common import is_among
-from mixlens.recipes.layout import Layout, layouts, own_feature, study_recipe
+from mixlens.recipes.layout import Layout, layouts, study_recipe
+from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
 from mixlens.sheet.units import name_key
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """`read` has every row as it was found. The other tables have the rows in use."""
+    """`read` has every test as it was found, and `mixes` those in use, imputed.
+
+    `preparation` needs no materials file any more. `digests` are of the bytes that were read.
+    """
 
     read: pd.DataFrame
     mixes: pd.DataFrame
-    features: pd.DataFrame
-    groups: pd.Series
     findings: pd.DataFrame
-    schema: Schema
+    preparation: Preparation
+    digests: dict[str, str]
+    properties: dict[str, PropertyRows]
 
 
 def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     """Read, check, impute and fuse. Raises an InputError that lists every problem found."""
     log = Findings()
-    found = _read(preparation, log)
-    layout, values = found.layout, found.table.values
-    read = steps.complete(values, layout, log)
+    preparation, material_sheets = _with_materials(preparation)
+    sheet, data_sheets = _load(preparation, log)
+    digests = {read.path.name: read.digest for read in (*data_sheets, *material_sheets)}
+    found = steps.read_mixes(sheet, preparation, layouts(preparation))
+    log.add(*found.table.notes)
+    layout = found.layout
+    read = steps.complete(found.table.values, layout, log)
     problems = [
         *_exclude(read, preparation, log),
         *_unknown_sources(read, preparation.liquid_sources),
     ]
     _leave_out_untested(read, found, log)
-    problems += found.table.problems_in(log.kept(read).index)
+    problems += found.table.problems_in(sheet_rows(log.kept(read).index).unique())
     if found.table.problems:
         raise InputError(preparation.data[0], *problems)
 
     tested = log.kept(read)
     mixes = steps.select(steps.impute(tested, layout, preparation, log), layout, preparation, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
-    for table in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
-        leave_out_repeats(log.kept(table), layout, log)
-    features = steps.fuse(log.kept(mixes), layout, preparation)
-    target = features.iloc[:, -1]
-    log.note("left out", "no result", target.isna(), str(target.name))
-    features = log.kept(features)
-    schema = _schema(features, values.loc[features.index], layout, preparation)
-    schema = replace(schema, sheet_units=found.table.own_units)
-    features = features.drop(columns=[feature.name for feature in schema.absent])
-    problems += _why_unusable(features, schema, log) or why_no_folds(
-        features, groups[features.index], schema, split
-    )
-    if problems:
-        raise InputError(preparation.data[0], *problems)
+    for rows in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
+        leave_out_repeats(log.kept(rows), layout, log)
+    shown = _stated(read, found)
+    properties, faults = _properties(log.kept(mixes), shown, groups, found, preparation, split, log)
+    if problems or faults:
+        raise InputError(preparation.data[0], *problems, *faults)
 
     for header in found.unused_headers if not preparation.importer else ():
-        log.flag_column("column not used", header)
-    for feature in schema.absent:
-        log.flag_column("input absent throughout", feature.name, "it is left out of the models")
-    findings = log.table(read)
-    unused = {column for feature in schema.absent for column in feature.made_of}
-    findings = findings[~(findings["column"].isin(unused) & (findings["action"] == "filled"))]
-    shown = read[[column for column in read if column in values or column == "source"]]
-    return Prepared(shown, log.kept(mixes), features, groups[features.index], findings, schema)
+        log.flag_column(Finding.COLUMN_NOT_USED, header)
+    findings = _findings(read, properties, log)
+    return Prepared(shown, log.kept(mixes), findings, preparation, digests, properties)
 
 
-def _read(preparation: Preparation, log: Findings) -> steps.Mixes:
-    forms = layouts(preparation)
+def _with_materials(preparation: Preparation) -> tuple[Preparation, list[Sheet]]:
+    materials, sheets = Materials(), []
+    if preparation.materials:
+        sheets.append(load_materials(Path(preparation.materials)))
+        materials = materials.updated(read_materials(sheets[0], materials))
+    return preparation.model_copy(update={"material_table": tuple(materials.values())}), sheets
+
+
+def _load(preparation: Preparation, log: Findings) -> tuple[Sheet, list[Sheet]]:
+    """Return the table of mixes, and a sheet of each file that it was made from."""
     if preparation.importer:
-        sheet = import_module(f"mixlens.data.importers.{preparation.importer}").load(
-            preparation, log
-        )
-    else:
-        reading = preparation.model_copy(update={"columns": steps.named_columns(preparation)})
-        known = [column for form in forms for column in form.columns]
-        sheet = load_sheet(Path(preparation.data[0]), reading, known)
-    return steps.read_mixes(sheet, preparation, forms)
+        importer = import_module(f"mixlens.data.importers.{preparation.importer}")
+        sheet, files = importer.load(preparation, log)
+        return sheet, files
+    reading = preparation.model_copy(update={"columns": steps.named_columns(preparation)})
+    known = [column for form in layouts(preparation) for column in form.columns]
+    sheet = load_sheet(Path(preparation.data[0]), reading, known)
+    return sheet, [sheet]
+
+
+def _stated(read: pd.DataFrame, found: steps.Mixes) -> pd.DataFrame:
+    """Keep the columns that the sheet has, and those that its ages side by side have become."""
+    names = {"source", *found.table.values}
+    return read[[name for name in read if name in names or _is_stacked(read[name], found.layout)]]
+
+
+def _is_stacked(values: pd.Series, layout: Layout) -> bool:
+    return layout.several and values.name in (*layout.measured, "age_days") and values.notna().any()
+
+
+def _properties(
+    mixes: pd.DataFrame,
+    stated: pd.DataFrame,
+    groups: pd.Series,
+    found: steps.Mixes,
+    preparation: Preparation,
+    split: Splitting,
+    log: Findings,
+) -> tuple[dict[str, PropertyRows], list[str]]:
+    """Return the properties that can be modelled or, if there is none, the reasons."""
+    recipe = study_recipe(preparation)
+    features = steps.fuse(mixes, found.layout, preparation)
+    results = features[[target.name for target in recipe.targets]].notna()
+    log.note(Action.LEFT_OUT, Finding.NO_RESULT, ~results.any(axis=1), recipe.target.name)
+    usable, faults = {}, {}
+    for name, target in zip(recipe.property_names, recipe.targets, strict=True):
+        if not results[target.name].any():
+            continue
+        rows = property_rows(name, features, stated, groups, found.layout, preparation)
+        if reasons := why_unusable(rows) or why_no_folds(rows, split):
+            faults[name] = " ".join(reasons)
+        else:
+            schema = replace(rows.schema, sheet_units=found.table.own_units)
+            usable[name] = replace(rows, schema=schema)
+    if not usable:
+        reasons = [f"{name}: {fault}" if name else fault for name, fault in faults.items()]
+        return {}, reasons or [_why_no_rows(log)]
+    for name, fault in faults.items():
+        log.flag_column("property not modelled", name, fault)
+    in_use = [row for rows in usable.values() for row in rows.features.index]
+    modelled = results[[rows.schema.target.name for rows in usable.values()]].any(axis=1)
+    log.note(Action.LEFT_OUT, "only results that are not modelled", ~modelled, "")
+    log.note(Action.LEFT_OUT, Finding.REPEAT, modelled & ~modelled.index.isin(in_use), "")
+    return usable, []
+
+
+def _findings(
+    read: pd.DataFrame, properties: dict[str, PropertyRows], log: Findings
+) -> pd.DataFrame:
+    absent = {f.name: f for rows in properties.values() for f in rows.schema.absent}
+    for name in absent:
+        log.flag_column("input absent throughout", name, "it is left out of the models")
+    findings = log.table(read)
+    unused = {column for feature in absent.values() for column in feature.made_of}
+    return findings[~(findings["column"].isin(unused) & (findings["action"] == Action.FILLED))]
 
 
 def _exclude(read: pd.DataFrame, preparation: Preparation, log: Findings) -> list[str]:
     problems: list[str] = []
-    place = read.index.to_series().astype("str").str.rpartition(":")
+    place = sheet_rows(read.index).to_series(index=read.index).astype("str").str.rpartition(":")
     sheet, number = place[0], place[2].astype(int)
     for exclusion in preparation.exclude:
         problems += _unknown_sources(read, exclusion.sources)
@@ -102,7 +164,7 @@ def _exclude(read: pd.DataFrame, preparation: Preparation, log: Findings) -> lis
             if not within.any():
                 problems.append(f"`exclude` names row {span[0]}, where there is no mix.")
             chosen |= within
-        log.note("left out", "excluded by the study", chosen, "", exclusion.reason)
+        log.note(Action.LEFT_OUT, Finding.EXCLUDED, chosen, "", exclusion.reason)
     return problems
 
 
@@ -114,50 +176,14 @@ def _unknown_sources(read: pd.DataFrame, names: list[str]) -> Iterator[str]:
 
 
 def _leave_out_untested(read: pd.DataFrame, found: steps.Mixes, log: Findings) -> None:
-    measured = list(found.layout.measured)
-    unreadable = [row for row, column, _ in found.table.bad_cells if column in measured]
-    untested = read[measured].isna().any(axis=1) & ~read.index.isin(unreadable)
-    log.note("left out", "summary row", found.summaries, "")
-    log.note("left out", "no result", untested, measured[0])
+    layout, rows = found.layout, sheet_rows(read.index)
+    unreadable = [cell.row for cell in found.table.bad_cells if layout.is_result(cell.column)]
+    untested = ~layout.is_tested(read) & ~rows.isin(unreadable)
+    log.note(Action.LEFT_OUT, "summary row", found.summaries[rows].set_axis(read.index), "")
+    log.note(Action.LEFT_OUT, Finding.NO_RESULT, untested, layout.measured[0])
 
 
-def _schema(
-    features: pd.DataFrame, stated: pd.DataFrame, layout: Layout, preparation: Preparation
-) -> Schema:
-    def is_absent(feature: Feature) -> bool:
-        values = features[feature.name]
-        made_of = [feature.name] * bool(feature.made_of) if layout.engineered else feature.made_of
-        unstated = bool(made_of) and stated.reindex(columns=list(made_of)).isna().all(axis=None)
-        return bool(unstated or (values.isna() | values.isin([NOT_STATED])).all())
-
-    def present(candidates: tuple[Feature, ...]) -> tuple[Feature, ...]:
-        return tuple(
-            replace(feature, categorical=features[feature.name].dtype.kind != "f")
-            for feature in candidates
-            if not is_absent(feature)
-        )
-
-    recipe = study_recipe(preparation)
-    extras = tuple(own_feature(preparation, name) for name in preparation.extra_inputs)
-    return Schema(
-        inputs=present(recipe.inputs),
-        target=recipe.target,
-        extras=present(extras),
-        helpers=recipe.helpers,
-        absent=tuple(filter(is_absent, (*recipe.inputs, *extras))),
-        balance_by=recipe.balance_by,
-        engineered=layout.engineered,
-    )
-
-
-def _why_unusable(features: pd.DataFrame, schema: Schema, log: Findings) -> list[str]:
-    target = features[schema.target.name]
-    if features.empty:
-        reasons = pd.Series([reason.split(":")[0] for reason in log.left_out.values()])
-        counts = ", ".join(f"{n} for '{reason}'" for reason, n in reasons.value_counts().items())
-        return [f"no row is left to model. Left out: {counts}."]
-    if len(target) > 1 and target.nunique() == 1:
-        return [f"the target {target.name} is constant: it is {target.iloc[0]:g} in every row."]
-    if len(target) > 1 and not (features[schema.input_names].nunique() > 1).any():
-        return ["no input varies from row to row, so there is nothing to learn from."]
-    return []
+def _why_no_rows(log: Findings) -> str:
+    reasons = pd.Series([reason.split(":")[0] for reason in log.left_out.values()])
+    counts = ", ".join(f"{n} for '{reason}'" for reason, n in reasons.value_counts().items())
+    return f"no row is left to model. Left out: {counts}."

@@ -9,7 +9,7 @@ from pathlib import Path
 from mixlens.core.settings.preparation import Preparation
 from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError, nearest
-from mixlens.recipes import SOURCE
+from mixlens.recipes.columns import SOURCE
 from mixlens.recipes.layout import Layout, layouts
 from mixlens.sheet.headers import Match, check_absent, match_headers
 from mixlens.sheet.locate import Sheet, load_sheet

@@ -1,27 +1,21 @@
 """Recipes. Each folder declares a `RECIPE` and has a `rules` module that applies it to mixes."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
-from mixlens.core.schema import Column, Feature
+from mixlens.core.schema import Column, Feature, Law, Schema
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from mixlens.core.findings import Findings
     from mixlens.core.settings.preparation import Auditing, Preparation
+    from mixlens.mix.materials import Materials
 
 NAMES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/rules.py"))
-SOURCE = Column(
-    "source",
-    "id",
-    "",
-    "Paper or lab",
-    ("reference", "ref", "paper", "study", "lab", "laboratory"),
-)
-MIX = Column("mix", "id", about="The mix's name", aliases=("mix id", "mix name", "mixture"))
 
 
 @dataclass(frozen=True)
@@ -43,7 +37,23 @@ class Lever:
 
 
 @dataclass(frozen=True)
+class Property:
+    """One of several things that a recipe predicts, with the inputs that it does `without`."""
+
+    measured: str
+    target: Feature
+    laws: dict[str, Law]
+    without: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.target.name
+
+
+@dataclass(frozen=True)
 class Recipe:
+    """A recipe with `properties` has the inputs of them all, and the target of the first."""
+
     name: str
     paper: str
     columns: tuple[Column, ...]
@@ -53,6 +63,7 @@ class Recipe:
     models: tuple[str, ...]
     setting: Literal["default", "fixed"] = "default"
     defaults: dict[str, Any] = field(default_factory=dict)
+    extras: tuple[Feature, ...] = ()
     helpers: tuple[Feature, ...] = ()
     balance_by: str | None = None
     relative_to: str | None = None
@@ -61,6 +72,30 @@ class Recipe:
     not_in_form: tuple[str, ...] = ()
     """Columns that the app's form does without, because another one says the same."""
     level_names: dict[str, str] = field(default_factory=dict)
+    properties: tuple[Property, ...] = ()
+    for_materials: "Callable[[Materials], Recipe] | None" = None
+    """Builds the recipe again, if its columns depend on the materials that a study knows."""
+
+    @property
+    def property_names(self) -> tuple[str, ...]:
+        """A recipe with one target has one property, whose name is empty."""
+        return tuple(one.name for one in self.properties) or ("",)
+
+    @property
+    def targets(self) -> tuple[Feature, ...]:
+        return tuple(one.target for one in self.properties) or (self.target,)
+
+    def for_property(self, name: str) -> "Recipe":
+        """Return a recipe with that one target, whose inputs carry that property's laws."""
+        if not name:
+            return self
+        one = next(one for one in self.properties if one.name == name)
+        inputs = tuple(
+            replace(feature, law=one.laws.get(feature.name, feature.law))
+            for feature in self.inputs
+            if feature.name not in one.without
+        )
+        return replace(self, measured=one.measured, target=one.target, inputs=inputs, properties=())
 
     @property
     def rules(self) -> "Rules":
@@ -83,6 +118,11 @@ class Rules(Protocol):
     def fuse(self, mixes: "pd.DataFrame", preparation: "Preparation") -> "pd.DataFrame":
         """Compute the features and the target, each row on its own."""
 
+    def masses(
+        self, mixes: "pd.DataFrame", preparation: "Preparation", scaled: bool = True
+    ) -> "pd.DataFrame":
+        """Return each material in kg/m³. A batch stays as it was entered unless `scaled`."""
+
     def tidy(
         self, features: "pd.DataFrame", preparation: "Preparation", log: "Findings"
     ) -> "pd.DataFrame":
@@ -91,8 +131,16 @@ class Rules(Protocol):
     def audit(self, mixes: "pd.DataFrame", limits: "Auditing", log: "Findings") -> None:
         """Flag the faults that are particular to this kind of mix."""
 
-    def vary(self, mixes: "pd.DataFrame", column: str, values: "pd.Series") -> "pd.DataFrame":
-        """Set one column, and adjust the others so that each mix stays a real one."""
+    def vary(
+        self, mixes: "pd.DataFrame", column: str, values: "pd.Series", preparation: "Preparation"
+    ) -> "pd.DataFrame":
+        """Impute the mixes, set one column, and adjust the others so that each stays a real mix.
+
+        `values` are in the units of imputed mixes. A ValueError says why there is no such mix.
+        """
+
+    def methods(self, preparation: "Preparation", schema: Schema) -> str:
+        """Describe the fixed rules in a few sentences, for a report."""
 
 
 def get_recipe(name: str) -> Recipe:

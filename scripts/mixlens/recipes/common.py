@@ -1,13 +1,29 @@
 """Small steps that several recipes share."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
+from mixlens.mix.specimens import Specimen, describe
 from mixlens.sheet.units import name_key, plain
 
 
 def ratio(numerator: pd.Series, denominator: pd.Series) -> pd.Series:
     """Divide, with a missing result where the denominator is zero."""
     return numerator / denominator.where(denominator != 0)
+
+
+def map_texts(texts: pd.Series, rule: Callable[[str], str | None]) -> pd.Series:
+    """Apply a rule once to each distinct text. A gap stays a gap."""
+    return texts.map({text: rule(text) for text in texts.dropna().unique()}).astype("str")
+
+
+def specimens(texts: pd.Series) -> pd.DataFrame:
+    """Return the shape, size and depth of each row's specimen."""
+    distinct = texts.dropna().unique()
+    table = pd.DataFrame(map(describe, distinct), index=distinct, columns=Specimen._fields)
+    kinds = {"shape": "str", "size_mm": float, "depth_mm": float}
+    return table.reindex(texts).set_axis(texts.index).astype(kinds)
 
 
 def names_something(texts: pd.Series) -> pd.Series:

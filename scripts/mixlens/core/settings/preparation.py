@@ -10,6 +10,8 @@ from pydantic import (
     field_validator,
 )
 
+from mixlens.core.schema import Law
+from mixlens.core.settings.material import Material
 from mixlens.core.settings.reading import Reading
 from mixlens.core.settings.section import Names, Section, Share
 
@@ -59,6 +61,8 @@ class Splitting(Section):
     folds: int = Field(default=5, ge=2)
     min_type_rows: PositiveInt = 10
     source_folds: int = Field(default=5, ge=0)
+    repeats: int = Field(default=1, ge=1, le=50)
+    whole_mixes: bool = True
 
     @field_validator("source_folds")
     @classmethod
@@ -86,3 +90,10 @@ class Preparation(Reading):
     features: Names = []
     derived: dict[str, str] = {}
     source: str | None = None
+    mix: str | None = None
+    laws: dict[str, Law] = {}
+    constants: dict[str, str] = {}
+    spellings: dict[str, dict[str, Names]] = {}
+    materials: str | None = None
+    material_table: tuple[Material, ...] = ()
+    """Every material, the user's among them. Preparing a study fills it in."""

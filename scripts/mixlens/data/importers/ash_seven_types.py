@@ -26,13 +26,14 @@ COLUMNS = MASSES | {
 }
 
 
-def load(preparation: Preparation, log: Findings) -> Sheet:
+def load(preparation: Preparation, log: Findings) -> tuple[Sheet, list[Sheet]]:
     path = Path(preparation.data[0])
-    return Sheet.of(path, pd.concat([_one_ash(path, ash) for ash in ASHES]))
+    sheets = [load_sheet(path, Reading(sheet=f"{ash} 1", header_rows=[1])) for ash in ASHES]
+    return Sheet.of(path, pd.concat(map(_one_ash, sheets, ASHES))), sheets
 
 
-def _one_ash(path: Path, ash: str) -> pd.DataFrame:
-    cells = load_sheet(path, Reading(sheet=f"{ash} 1", header_rows=[1])).named()
+def _one_ash(sheet: Sheet, ash: str) -> pd.DataFrame:
+    cells = sheet.named()
     mixes = cells[list(COLUMNS)].rename(columns=COLUMNS).assign(scm_type=ash)
     mixes["source"] = mixes["source"].mask(mixes["source"] == "").ffill()
     added = cells.filter(like="pozzolan added").apply(pd.to_numeric, errors="coerce") > 0

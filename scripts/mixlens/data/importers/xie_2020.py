@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mixlens.core.findings import Findings
+from mixlens.core.findings import Action, Findings
 from mixlens.core.settings.preparation import Preparation
 from mixlens.core.settings.reading import Reading
 from mixlens.recipes.scm.pairing import flag_unlike_controls
@@ -24,11 +24,10 @@ BAGASSE_ENTERED_TWICE = [641, 642, 643]
 SAME_WATER_BINDER = 0.03
 
 
-def load(preparation: Preparation, log: Findings) -> Sheet:
+def load(preparation: Preparation, log: Findings) -> tuple[Sheet, list[Sheet]]:
     path = Path(preparation.data[0])
-    cells, analyses = (
-        load_sheet(Path(p), Reading(header_rows=[1])).named() for p in preparation.data
-    )
+    sheets = [load_sheet(Path(name), Reading(header_rows=[1])) for name in preparation.data]
+    cells, analyses = (sheet.named() for sheet in sheets)
     numbers = cells.apply(lambda c: pd.to_numeric(c.str.replace("[,%]", "", regex=True), "coerce"))
     amounts = _scm_amounts(cells, numbers, log)
     has_cube = numbers["fc_cube_28d_mpa"].notna()
@@ -58,14 +57,14 @@ def load(preparation: Preparation, log: Findings) -> Sheet:
     )
     options = _possible_pairs(tests.dropna(subset="strength_mpa"))
     several = options.groupby("row").size() > 1
-    log.note("left out", "several different controls", several, "control_strength_mpa")
+    log.note(Action.LEFT_OUT, "several different controls", several, "control_strength_mpa")
     pairs = log.kept(options)
     flag_unlike_controls(pairs, preparation.pairing, log)
     mixes["control_strength_mpa"] = pairs["strength_mpa_0"]
     for prefix, kind in (("scm", mixes["scm_type"].replace(ANALYSED_AS)), ("cement", "OPC")):
         wanted = pd.DataFrame({"study": cells["study_number"], "kind": kind})
         mixes = mixes.join(_analysis(analyses, wanted).add_prefix(f"{prefix}_"))
-    return Sheet.of(path, mixes.assign(scm_type=mixes["scm_type"].replace(NAMES)))
+    return Sheet.of(path, mixes.assign(scm_type=mixes["scm_type"].replace(NAMES))), sheets
 
 
 def _scm_amounts(cells: pd.DataFrame, numbers: pd.DataFrame, log: Findings) -> pd.DataFrame:
@@ -81,9 +80,11 @@ def _scm_amounts(cells: pd.DataFrame, numbers: pd.DataFrame, log: Findings) -> p
     amounts.loc[BAGASSE_ENTERED_TWICE, "GGBFS"] = 0
     rows = cells.index.to_series()
     moved = rows.map(IN_FLY_ASH_COLUMN)
-    log.note("changed", "SCM in the fly-ash column", moved.notna(), "scm_type", "it is {}", moved)
+    log.note(
+        Action.CHANGED, "SCM in the fly-ash column", moved.notna(), "scm_type", "it is {}", moved
+    )
     twice = rows.isin(BAGASSE_ENTERED_TWICE)
-    log.note("changed", "ash repeated in the slag column", twice, "scm", "counted once")
+    log.note(Action.CHANGED, "ash repeated in the slag column", twice, "scm", "counted once")
     return amounts
 
 

@@ -1,7 +1,12 @@
 """The strength of concrete with a supplementary cementitious material, over that of its control."""
 
-from mixlens.core.schema import Column, Feature
-from mixlens.recipes import MIX, SOURCE, Lever, Recipe, Sensitivity
+from dataclasses import replace
+
+from mixlens.core.schema import Column, Feature, Law
+from mixlens.mix.built_in import ASHES, FURTHER_ASHES
+from mixlens.mix.materials import Materials
+from mixlens.recipes import Lever, Recipe, Sensitivity
+from mixlens.recipes.columns import AGE, MIX, SOURCE, mass_column
 
 TYPE = "SCM_ID"
 LEVEL = "SCM_pct"
@@ -10,12 +15,19 @@ OXIDE_SUM = "SCM_SiO2_Al2O3_Fe2O3_sum_pct"
 OXIDES = ("SiO2", "Al2O3", "Fe2O3", "CaO", "LOI")
 BINDERS = ("SCM", "Cement")
 _PLAUSIBLE_CEMENT = {"SiO2": (14, 35), "Al2O3": (2, 12), "Fe2O3": (0.1, 8), "CaO": (40, 72)}
+_MATERIALS = Materials()
+_NAMES = ASHES | FURTHER_ASHES
+_TYPE = Feature(TYPE, "SCM type", made_of=("scm_type",), categorical=True, level_labels=_NAMES)
+
+
+def _mass(name: str, **changes: object) -> Column:
+    return mass_column(_MATERIALS[name], _MATERIALS, **{"blank_is_zero": False} | changes)
 
 
 def _analysis(binder: str) -> tuple[Column, ...]:
     prefix = binder.lower()
     ranges = _PLAUSIBLE_CEMENT if binder == "Cement" else {}
-    return (
+    columns = (
         *(
             Column(
                 f"{prefix}_{o.lower()}", "percent", "%", f"{binder} {o}", plausible=ranges.get(o)
@@ -32,12 +44,14 @@ def _analysis(binder: str) -> tuple[Column, ...]:
         Column(f"{prefix}_ssa_unit", "text", about=f"{binder} surface area unit"),
         Column(f"{prefix}_ssa_method", "text", about=f"{binder} surface area method"),
     )
+    follows = "scm_type" if binder == "SCM" else ""
+    return tuple(replace(c, group=f"{binder} chemistry", follows=follows) for c in columns)
 
 
-def _chemistry(label: str, about: str, unit: str, *made_of: str, recompute: str = "") -> Feature:
-    fill_by = ((TYPE,),) if label.startswith("SCM") else ()
+def _chemistry(name: str, about: str, unit: str, *made_of: str, recompute: str = "") -> Feature:
+    fill_by = ((TYPE,),) if name.startswith("SCM") else ()
     return Feature(
-        label,
+        name,
         about,
         unit,
         made_of,
@@ -78,31 +92,38 @@ RECIPE = Recipe(
         SOURCE,
         Column("series", "id", about="Mixes of one source that share a control"),
         MIX,
-        Column("scm_type", "text", "", "SCM type", ("ash type",), required=True),
+        Column(
+            "scm_type",
+            "text",
+            "",
+            "SCM type",
+            ("ash type", "type of ash", "type of scm"),
+            required=True,
+            group="Mix",
+        ),
         Column("burning_condition", "text", about="How the ash was burnt, if that was varied"),
         Column(
             "replacement_pct",
             "percent",
             "%",
-            "Replacement, if no SCM mass is given",
+            "Replacement",
             ("replacement level", "scm pct"),
             plausible=(1, 100),
+            group="Mix",
+            hint="The SCM's share of the binder, by mass",
         ),
-        Column("cement", "mass", about="Cement", aliases=("opc",), required=True),
-        Column("scm", "mass", about="SCM", aliases=("ash",), blank_is_zero=True),
-        Column("water", "mass", about="Water", required=True),
-        Column("fine_aggregate", "mass", about="Fine aggregate", aliases=("sand",)),
-        Column("coarse_aggregate", "mass", about="Coarse aggregate", aliases=("gravel",)),
-        Column("superplasticizer", "mass", "", "Superplasticizer", ("sp",), blank_is_zero=True),
+        _mass("cement", required=True, hint="What is left after the replacement"),
+        Column("scm", "mass", about="SCM", aliases=("ash",), blank_is_zero=True, group="Mix"),
+        _mass("water", required=True),
+        replace(
+            _mass("sand", about="Fine aggregate"),
+            name="fine_aggregate",
+            aliases=("sand", *_MATERIALS["sand"].aliases),
+        ),
+        _mass("coarse_aggregate"),
+        _mass("superplasticizer", blank_is_zero=True, dose_of=("cement", "scm")),
         Column("other_additive", "text", about="Any further binder, fibre or treatment"),
-        Column(
-            "age_days",
-            "number",
-            "days",
-            "Age at testing",
-            ("curing days", "curing age", "test age"),
-            telltale=r"\bage\b",
-        ),
+        AGE,
         Column(
             "strength_mpa",
             "strength",
@@ -116,15 +137,18 @@ RECIPE = Recipe(
             "control_strength_mpa",
             "strength",
             "MPa",
-            "The control's strength, if it has no row of its own",
+            "The control's strength",
+            ("control strength", "control compressive strength"),
             plausible=(1, 250),
+            group="Test",
+            hint="The same mix with cement in place of the SCM, at 28 days",
         ),
         *_analysis("SCM"),
         *_analysis("Cement"),
     ),
     measured="strength_mpa",
     inputs=(
-        Feature(LEVEL, "Replacement level", "%"),
+        Feature(LEVEL, "Replacement level", "%", law=Law.DOSE),
         *(_oxide("SCM", oxide) for oxide in OXIDES if oxide != "CaO"),
         _chemistry("SCM_Ca/Si", "SCM CaO / SiO2", "", recompute="SCM_CaO_pct / SCM_SiO2_pct"),
         _chemistry(
@@ -146,20 +170,25 @@ RECIPE = Recipe(
         Feature("Water_to_Binder_ratio", "Water / binder", plausible=(0.15, 1)),
         Feature("Binder_to_Aggregate_ratio", "Binder / aggregate", plausible=(0.07, 1.2)),
         Feature("Fine_Aggregate_to_Coarse_Aggregate_ratio", "Fine / coarse aggregate"),
-        Feature("Control_Strength_MPA", "Strength of the control", "MPa"),
+        Feature("Control_Strength_MPA", "Strength of the control", "MPa", condition=True),
     ),
     target=Feature(RATIO, "Strength / strength of the control"),
-    helpers=(Feature(TYPE, "SCM type", categorical=True), _oxide("SCM", "CaO")),
+    extras=(replace(_TYPE, optional=True),),
+    helpers=(_TYPE, _oxide("SCM", "CaO")),
     balance_by=TYPE,
     relative_to="Control_Strength_MPA",
     models=("rf", "svr", "xgboost", "lightgbm", "catboost"),
     setting="fixed",
-    defaults={"split": {"test_share": 0, "folds": 10}, "tuning": {"search": "none"}},
+    defaults={
+        "split": {"test_share": 0, "folds": 10, "whole_mixes": False},
+        "tuning": {"search": "none"},
+    },
     sensitivities=(
         Sensitivity("complete_chemistry", "chemistry", "complete rows only"),
         Sensitivity("ssa_imputed", "surface area", "filled"),
         Sensitivity("ssa_removed", "surface area", "removed"),
     ),
     lever=Lever("replacement_pct", LEVEL, "most"),
-    not_in_form=("replacement_pct", "burning_condition", "other_additive", "age_days"),
+    not_in_form=("scm", "burning_condition", "other_additive", "age_days"),
+    level_names=_NAMES,
 )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from mixlens.core.findings import Findings
+from mixlens.core.findings import Action, Finding, Findings
 from mixlens.core.settings.preparation import Pairing
 from mixlens.recipes.common import ratio
 from mixlens.recipes.scm import OXIDES
@@ -17,7 +17,9 @@ def pair_with_controls(mixes: pd.DataFrame, rules: Pairing, log: Findings) -> pd
     mixes = mixes.assign(binder=mixes["cement"] + mixes["scm"])
     mixes["water_binder"] = ratio(mixes["water"], mixes["binder"])
     is_control = mixes["replacement_pct"] == 0
-    log.note("left out", "control mix", is_control, "scm", "controls are not training rows")
+    log.note(
+        Action.LEFT_OUT, Finding.CONTROL_MIX, is_control, "scm", "controls are not training rows"
+    )
     controls = (
         mixes[is_control]
         .groupby(["source", "series", *CONTROL_MIX], dropna=False, as_index=False)
@@ -32,8 +34,10 @@ def pair_with_controls(mixes: pd.DataFrame, rules: Pairing, log: Findings) -> pd
 
     has_options = unpaired.index.to_series().isin(options["row"])
     undecided = has_options & ~unpaired.index.isin(pairs.index)
-    log.note("left out", "no control", ~has_options, "control_strength_mpa")
-    log.note("left out", "several different controls", undecided, "series", "give each a series")
+    log.note(Action.LEFT_OUT, "no control", ~has_options, "control_strength_mpa")
+    log.note(
+        Action.LEFT_OUT, "several different controls", undecided, "series", "give each a series"
+    )
     flag_unlike_controls(pairs, rules, log)
     strength = mixes["control_strength_mpa"].fillna(pairs["strength_mpa_0"])
     return log.kept(mixes.assign(control_strength_mpa=strength)).drop(
@@ -49,7 +53,7 @@ def flag_unlike_controls(pairs: pd.DataFrame, rules: Pairing, log: Findings) -> 
     ):
         own, control = pairs[name], pairs[f"{name}_0"]
         unlike = ((own - control).abs() - allowed).round(9) > 0
-        log.note("flagged", finding, unlike, column, "{:.3g} against {:.3g}", own, control)
+        log.note(Action.FLAGGED, finding, unlike, column, "{:.3g} against {:.3g}", own, control)
 
 
 def keep_best_burning(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
@@ -66,6 +70,8 @@ def keep_best_burning(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
         compared = condition.isin(rivals) & (len(rivals) > 1)
         best = means[rivals].dropna().mean().idxmax()
         beaten, detail = compared & (condition != best), f"{best} is kept"
-        log.note("left out", "not the best burning condition", beaten, column, detail)
-        log.note("flagged", "burning conditions share no level", ~compared, column, "it is kept")
+        log.note(Action.LEFT_OUT, "not the best burning condition", beaten, column, detail)
+        log.note(
+            Action.FLAGGED, "burning conditions share no level", ~compared, column, "it is kept"
+        )
     return log.kept(mixes)

@@ -3,35 +3,52 @@
 import pandas as pd
 
 from mixlens.core.expressions import Expression
-from mixlens.core.findings import Findings
+from mixlens.core.findings import Action, Finding, Findings
+from mixlens.core.schema import Schema
 from mixlens.core.settings.preparation import Preparation
-from mixlens.recipes.common import fill_blocks, names_something, ratio
+from mixlens.mix import physical
+from mixlens.mix.materials import materials_of
+from mixlens.recipes.common import fill_blocks, map_texts, names_something, ratio
 from mixlens.recipes.scm import BINDERS, LEVEL, OXIDES, RATIO, RECIPE, TYPE
-from mixlens.recipes.scm.ashes import abbreviate
+from mixlens.recipes.scm.ashes import abbreviate, material_of
 from mixlens.recipes.scm.checks import audit, square_metres_per_gram
 from mixlens.recipes.scm.pairing import keep_best_burning, pair_with_controls
+from mixlens.recipes.varying import imputed
 from mixlens.sheet.units import plain
 
-__all__ = ["audit", "fuse", "impute", "select", "tidy", "vary"]
+__all__ = ["audit", "fuse", "impute", "masses", "methods", "select", "tidy", "vary"]
+
+OF_THE_CONTROL = ["cement", "water", "fine_aggregate", "coarse_aggregate"]
 
 
 def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     age, additive = mixes["age_days"], mixes["other_additive"]
     other_age = age.notna() & (age != preparation.pairing.age_days)
-    log.note("left out", "other age", other_age, "age_days", "{:g} days", age)
+    log.note(Action.LEFT_OUT, Finding.OTHER_AGE, other_age, "age_days", "{:g} days", age)
     log.note(
-        "left out", "further additive", names_something(additive), "other_additive", "{}", additive
+        Action.LEFT_OUT,
+        "further additive",
+        names_something(additive),
+        "other_additive",
+        "{}",
+        additive,
     )
-    log.note("left out", "no cement", mixes["cement"] == 0, "cement")
+    log.note(Action.LEFT_OUT, "no cement", mixes["cement"] == 0, "cement")
     mixes = _resolve_replacement(log.kept(mixes), log)
     mixes["scm_type"] = _types(mixes["scm_type"])
     for binder in map(str.lower, BINDERS):
         area, unit = mixes[f"{binder}_ssa"], mixes[f"{binder}_ssa_unit"]
         converted = square_metres_per_gram(area, unit)
         unstated, unknown = area.notna() & unit.isna(), area.notna() & converted.isna()
-        log.note("filled", "unit not stated", unstated, str(unit.name), "taken as m2/g")
+        log.note(Action.FILLED, "unit not stated", unstated, str(unit.name), "taken as m2/g")
         log.note(
-            "changed", "unknown unit", unknown, str(area.name), "{} in {} is not used", area, unit
+            Action.CHANGED,
+            "unknown unit",
+            unknown,
+            str(area.name),
+            "{} in {} is not used",
+            area,
+            unit,
         )
         mixes[area.name], mixes[unit.name] = converted, "m2/g"
         mixes[f"{binder}_ssa_method"] = _methods(mixes[f"{binder}_ssa_method"])
@@ -42,13 +59,13 @@ def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.D
     age = mixes["age_days"]
     # Where a source states ages, a blank one could be any of them.
     stated_elsewhere = age.notna().groupby(mixes["source"].fillna("")).transform("any")
-    log.note("left out", "age not stated", age.isna() & stated_elsewhere, "age_days")
+    log.note(Action.LEFT_OUT, "age not stated", age.isna() & stated_elsewhere, "age_days")
     _leave_out_doubtful_controls(log.kept(mixes), log)
     untyped = mixes["scm_type"].isna() & (mixes["replacement_pct"] > 0)
     types = fill_blocks(mixes["scm_type"], mixes["source"])
     finding = "SCM type not stated"
-    log.note("filled", finding, untyped & types.notna(), "scm_type", "taken as {}", types)
-    log.note("flagged", finding, untyped & types.isna(), "scm_type")
+    log.note(Action.FILLED, finding, untyped & types.notna(), "scm_type", "taken as {}", types)
+    log.note(Action.FLAGGED, finding, untyped & types.isna(), "scm_type")
     mixes = mixes.assign(scm_type=types)
     return keep_best_burning(pair_with_controls(log.kept(mixes), preparation.pairing, log), log)
 
@@ -74,20 +91,46 @@ def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
 
 
 def tidy(features: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
-    log.note("left out", "control mix", features[LEVEL] == 0, LEVEL)
+    log.note(Action.LEFT_OUT, Finding.CONTROL_MIX, features[LEVEL] == 0, LEVEL)
     methods = {f"{name}_SSA_Method": _methods(features[f"{name}_SSA_Method"]) for name in BINDERS}
     return _with_derived_chemistry(features.assign(**methods, **{TYPE: _types(features[TYPE])}))
 
 
-def vary(mixes: pd.DataFrame, column: str, values: pd.Series) -> pd.DataFrame:
-    """The SCM takes the place of cement, so binder and water stay as they are."""
-    if column != "replacement_pct":
-        return mixes.assign(**{column: values})
+def masses(mixes: pd.DataFrame, preparation: Preparation, scaled: bool = True) -> pd.DataFrame:
+    materials = materials_of(preparation)
     mixes = _resolve_replacement(mixes, Findings())
+    types = _types(mixes["scm_type"]).fillna("")
+    scms = physical.by_material(mixes["scm"], map_texts(types, lambda t: material_of(t, materials)))
+    batch = mixes[OF_THE_CONTROL].rename(columns={"fine_aggregate": "sand"})
+    batch = batch.assign(superplasticizer=mixes["superplasticizer"]).join(scms)
+    return physical.assemble(batch, batch[[]], materials, scaled)
+
+
+def vary(
+    mixes: pd.DataFrame, column: str, values: pd.Series, preparation: Preparation
+) -> pd.DataFrame:
+    """The SCM takes the place of cement, so binder and water stay those of the control."""
+    if column in OF_THE_CONTROL or column.startswith("cement_"):
+        raise ValueError(
+            f"another {column} makes another control, whose strength is not known. "
+            "Vary `replacement_pct`, or use a study of the recipe `concrete`"
+        )
+    mixes = imputed(impute, mixes, preparation).drop(columns="level_is_stated")
+    if column not in ("replacement_pct", "scm"):
+        return mixes.assign(**{column: values})
     binder = mixes["cement"] + mixes["scm"]
-    scm = binder * values / 100
-    varied = mixes.assign(replacement_pct=values, scm=scm, cement=binder - scm)
-    return varied.drop(columns="level_is_stated")
+    level = values if column == "replacement_pct" else 100 * values / binder
+    if (level >= 100).any():
+        raise ValueError("that much SCM leaves no cement. Vary `replacement_pct`")
+    scm = binder * level / 100
+    return mixes.assign(replacement_pct=level, scm=scm, cement=binder - scm)
+
+
+def methods(preparation: Preparation, schema: Schema) -> str:
+    return (
+        f"Each mix's {preparation.pairing.age_days:g}-day strength is divided by that of its "
+        "companion control. Controls are not training rows."
+    )
 
 
 def _resolve_replacement(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
@@ -99,8 +142,8 @@ def _resolve_replacement(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
         .mask(mixes["scm"].isna() & (stated == 0), 0)
     )
     level = (100 * ratio(scm, cement + scm)).mask(scm == 0, 0).fillna(stated)
-    log.note("filled", "SCM mass from replacement", from_share, "scm", "set to {:.4g}", scm)
-    log.note("left out", "replacement not stated", level.isna(), "replacement_pct")
+    log.note(Action.FILLED, "SCM mass from replacement", from_share, "scm", "set to {:.4g}", scm)
+    log.note(Action.LEFT_OUT, "replacement not stated", level.isna(), "replacement_pct")
     return mixes.assign(scm=scm, replacement_pct=level, level_is_stated=stated.notna())
 
 
@@ -111,7 +154,7 @@ def _leave_out_doubtful_controls(mixes: pd.DataFrame, log: Findings) -> None:
     writes_zero = (no_scm & mixes["level_is_stated"]).groupby(series).transform("any")
     names_an_ash = mixes["scm_type"].isin(mixes.loc[~no_scm, "scm_type"].dropna())
     doubtful = no_scm & ~mixes["level_is_stated"] & writes_zero & names_an_ash
-    log.note("left out", "replacement not stated", doubtful, "replacement_pct")
+    log.note(Action.LEFT_OUT, "replacement not stated", doubtful, "replacement_pct")
 
 
 def _with_derived_chemistry(features: pd.DataFrame) -> pd.DataFrame:
@@ -123,7 +166,7 @@ def _with_derived_chemistry(features: pd.DataFrame) -> pd.DataFrame:
 
 
 def _types(names: pd.Series) -> pd.Series:
-    return names.map({name: abbreviate(name) for name in names.dropna().unique()}).astype("str")
+    return map_texts(names, abbreviate)
 
 
 def _methods(names: pd.Series) -> pd.Series:

@@ -2,25 +2,39 @@
 
 import pandas as pd
 
-from mixlens.core.findings import Findings
-from mixlens.core.schema import NOT_STATED
+from mixlens.core.findings import Action, Findings
+from mixlens.core.schema import NOT_STATED, Schema
 from mixlens.core.settings.preparation import Auditing, Imputation, Preparation
-from mixlens.recipes.common import is_among, names_something, ratio
-from mixlens.recipes.uhpc import INERT, REACTIVE
-from mixlens.recipes.uhpc.fibers import Fiber, classify
+from mixlens.mix import physical
+from mixlens.mix.fibers import STEEL, Fiber, classify
+from mixlens.mix.materials import materials_of
+from mixlens.recipes.common import is_among, map_texts, names_something, ratio, specimens
+from mixlens.recipes.uhpc import INERT, REACTIVE, SHAPES
+from mixlens.recipes.varying import imputed, keep_volume
 
 SECONDS_PER_MINUTE = 60
 MATRIX = ["cement", "water", "superplasticizer", "sand", "silica_fume", *REACTIVE, *INERT]
+AS_STATED = ("fiber_volume_pct", "cement_grade_mpa", "curing", "curing_temperature_c")
 UNREINFORCED_SPREAD = 1.8
 
 
 def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     mixes = log.kept(_resolve_fibers(mixes, preparation.imputation, log))
+    rate = _strain_rate(mixes, preparation.imputation, log)
+    solids = _superplasticizer_solids(mixes, preparation, log)
     return mixes.assign(
-        strain_rate=_strain_rate(mixes, preparation.imputation, log),
-        superplasticizer=_superplasticizer_solids(mixes, preparation, log),
+        strain_rate=rate,
+        superplasticizer=solids,
         superplasticizer_state="solid",
+        superplasticizer_water=(mixes["superplasticizer"] - solids).fillna(0),
     )
+
+
+def masses(mixes: pd.DataFrame, preparation: Preparation, scaled: bool = True) -> pd.DataFrame:
+    """The paper counts a liquid superplasticizer's solids, but the mix holds all of it."""
+    product = mixes["superplasticizer"].fillna(0) + mixes.get("superplasticizer_water", 0)
+    batch = mixes[MATRIX].assign(superplasticizer=product)
+    return physical.assemble(batch, _steel(mixes, preparation), materials_of(preparation), scaled)
 
 
 def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
@@ -44,6 +58,10 @@ def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
             "IP/C": per_cement(*INERT),
             "RP/C": per_cement(*REACTIVE),
             "F/C": per_cement("silica_fume"),
+            **{f"{name}_cement": per_cement(name) for name in (*REACTIVE, *INERT)},
+            **{name: mixes[name] for name in AS_STATED},
+            "fiber_length_mm": mixes["fiber_length_mm"].mask(mixes["fiber_type"] == Fiber.NONE),
+            "specimen_depth_mm": specimens(mixes["specimen"])["depth_mm"],
             "TS": mixes["strength_mpa"],
         }
     )
@@ -59,7 +77,7 @@ def audit(mixes: pd.DataFrame, limits: Auditing, log: Findings) -> None:
     strength = unreinforced["strength_mpa"]
     weakest = strength.groupby([unreinforced["source"], unreinforced["cement"]]).transform("min")
     log.note(
-        "flagged",
+        Action.FLAGGED,
         "fibre may be missing",
         strength > UNREINFORCED_SPREAD * weakest,
         "fiber_type",
@@ -69,19 +87,52 @@ def audit(mixes: pd.DataFrame, limits: Auditing, log: Findings) -> None:
     )
 
 
-def vary(mixes: pd.DataFrame, column: str, values: pd.Series) -> pd.DataFrame:
-    """Fibre displaces matrix of unchanged proportions, so the mix keeps its volume."""
-    if column != "fiber_volume_pct":
-        return mixes.assign(**{column: values})
-    matrix_share = (100 - values) / (100 - mixes[column].fillna(0))
-    varied = mixes.assign(fiber_volume_pct=values, fiber_kg_m3=float("nan"))
-    varied[MATRIX] = mixes[MATRIX].mul(matrix_share, axis=0)
-    return varied
+def vary(
+    mixes: pd.DataFrame, column: str, values: pd.Series, preparation: Preparation
+) -> pd.DataFrame:
+    """The rest of the matrix keeps its proportions, and shrinks or grows to keep the volume."""
+    materials, before = materials_of(preparation), imputed(impute, mixes, preparation)
+    factor = physical.batch_factor(before[MATRIX], _steel(before, preparation), materials)
+    factor = factor.fillna(1)
+    before[MATRIX] = before[MATRIX].mul(factor, axis=0)
+    varied = before.assign(**{column: values})
+    if column == "fiber_kg_m3":
+        varied["fiber_volume_pct"] = 100 * values / preparation.imputation.steel_kg_m3
+    elif column == "fiber_volume_pct":
+        varied["fiber_kg_m3"] = float("nan")
+    # Imputing takes a type with no amount for no fibre, and now there may be an amount.
+    varied["fiber_type"] = mixes["fiber_type"]
+    varied = keep_volume(before, varied, column, MATRIX, masses, preparation)
+    if column not in MATRIX:  # A batch stays a batch.
+        varied[MATRIX] = varied[MATRIX].div(factor, axis=0)
+    return varied.drop(columns="superplasticizer_water")
+
+
+def methods(preparation: Preparation, schema: Schema) -> str:
+    rules = preparation.imputation
+    rate = (
+        "A missing strain rate is the loading rate over the gauge length, or "
+        f"{rules.strain_rate:g} 1/s where neither is stated. "
+    )
+    return (
+        f"{rate if 'SR' in schema.input_names else ''}Missing superplasticizer is "
+        f"{rules.superplasticizer_ratio:g} of the cement, and liquid counts at "
+        f"{100 * rules.solids_share:g}% solids. A steel fibre of unstated shape is "
+        f"{SHAPES[rules.fiber_shape]}."
+    )
+
+
+def _steel(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
+    by_volume = mixes["fiber_volume_pct"] / 100 * preparation.imputation.steel_kg_m3
+    mass = by_volume.fillna(mixes["fiber_kg_m3"])
+    return mass.mask(mass.isna() & mixes["fiber_type"].isna(), 0).to_frame(STEEL)
 
 
 def _resolve_fibers(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd.DataFrame:
     second = mixes["second_fiber"]
-    log.note("left out", "hybrid fibres", names_something(second), "second_fiber", "{}", second)
+    log.note(
+        Action.LEFT_OUT, "hybrid fibres", names_something(second), "second_fiber", "{}", second
+    )
     volume = mixes["fiber_volume_pct"].fillna(100 * mixes["fiber_kg_m3"] / rules.steel_kg_m3)
     # A fibre that has a length is there, even if nothing else is said about it.
     implied = mixes["fiber_type"].isna() & (mixes["fiber_length_mm"] > 0)
@@ -91,28 +142,32 @@ def _resolve_fibers(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd
 
 def _shapes(words: pd.Series, amount: pd.Series, rules: Imputation, log: Findings) -> pd.Series:
     column = str(words.name)
-    shape = words.map({text: classify(text).value for text in words.dropna().unique()})
-    shape = shape.astype("str")
+    shape = map_texts(words, lambda text: classify(text).value)
     contradictory = (shape == Fiber.NONE) & (amount > 0)
-    log.note("left out", "fibre amount without a fibre", contradictory, column, "{}", words)
+    log.note(Action.LEFT_OUT, "fibre amount without a fibre", contradictory, column, "{}", words)
     shape = shape.fillna(Fiber.UNSTATED.value)
     shape = shape.mask((amount == 0) | (amount.isna() & words.isna()), Fiber.NONE.value)
-    log.note("left out", "hybrid fibres", shape == Fiber.HYBRID, column, "{}", words)
-    log.note("left out", "fibre is not steel", shape == Fiber.NOT_STEEL, column, "{}", words)
+    log.note(Action.LEFT_OUT, "hybrid fibres", shape == Fiber.HYBRID, column, "{}", words)
+    log.note(Action.LEFT_OUT, "fibre is not steel", shape == Fiber.NOT_STEEL, column, "{}", words)
     unstated = (shape == Fiber.UNSTATED) & ~shape.index.isin(list(log.left_out))
-    log.note("filled", "fibre shape not stated", unstated, column, f"set to {rules.fiber_shape}")
+    log.note(
+        Action.FILLED, "fibre shape not stated", unstated, column, f"set to {rules.fiber_shape}"
+    )
     return shape.mask(unstated, rules.fiber_shape)
 
 
 def _strain_rate(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd.Series:
     stated = mixes["strain_rate"]
     derived = ratio(mixes["loading_rate_mm_min"] / SECONDS_PER_MINUTE, mixes["gauge_length_mm"])
-    rate = stated.fillna(derived).fillna(rules.strain_rate)
+    no_rate = stated.isna() & mixes["loading_rate_mm_min"].isna()
+    rate = stated.fillna(derived).mask(no_rate, rules.strain_rate)
+    detail = "a loading rate needs a gauge length"
+    log.note(Action.FLAGGED, "strain rate unknown", rate.isna(), "gauge_length_mm", detail)
     for finding, mask in (
         ("strain rate from loading rate", stated.isna() & derived.notna()),
-        ("strain rate not stated", stated.isna() & derived.isna()),
+        ("strain rate not stated", no_rate),
     ):
-        log.note("filled", finding, mask, "strain_rate", "set to {:.4g} 1/s", rate)
+        log.note(Action.FILLED, finding, mask, "strain_rate", "set to {:.4g} 1/s", rate)
     return rate
 
 
@@ -122,17 +177,25 @@ def _superplasticizer_solids(
     rules, column = preparation.imputation, "superplasticizer"
     stated = mixes[column]
     state = mixes["superplasticizer_state"].fillna("").str.casefold()
-    listed = is_among(mixes["source"], preparation.liquid_sources)
+    listed = is_among(mixes["source"], preparation.liquid_sources) & (state != "solid")
     liquid = stated.notna() & (listed | state.str.contains("^l$|liq|solution|aqueous"))
     solids = stated.mask(liquid, stated * rules.solids_share)
     solids = solids.fillna(rules.superplasticizer_ratio * mixes["cement"])
     share = ratio(solids, mixes["cement"])
     high = ~liquid & (share > rules.high_superplasticizer_ratio)
     log.note(
-        "filled", "superplasticizer not stated", stated.isna(), column, "set to {:.4g}", solids
+        Action.FILLED, "superplasticizer not stated", stated.isna(), column, "set to {:.4g}", solids
     )
     log.note(
-        "changed", "liquid superplasticizer", liquid, column, "{:.4g} to {:.4g}", stated, solids
+        Action.CHANGED,
+        "liquid superplasticizer",
+        liquid,
+        column,
+        "{:.4g} to {:.4g}",
+        stated,
+        solids,
     )
-    log.note("flagged", "high superplasticizer dosage", high, column, "{:.3f} of cement", share)
+    log.note(
+        Action.FLAGGED, "high superplasticizer dosage", high, column, "{:.3f} of cement", share
+    )
     return solids

@@ -1,0 +1,123 @@
+"""A user's table of materials."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from mixlens.core.schema import Column
+from mixlens.core.settings.material import Material, MaterialRole
+from mixlens.core.settings.reading import Reading
+from mixlens.errors import InputError, nearest
+from mixlens.sheet.headers import check_absent, match_headers
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.locate import load_sheet
+from mixlens.sheet.table import read_columns
+from mixlens.sheet.units import plain
+
+COLUMNS = (
+    Column("material", "id", about="Material", aliases=("name",), required=True),
+    Column("role", "text", about="Role"),
+    Column("density_kg_m3", "number", "kg/m³", "Density", ("density",), telltale="dens|gravity"),
+    Column(
+        "co2_kg_per_kg",
+        "number",
+        about="CO2 factor",
+        aliases=("co2", "co2 (kg/kg)", "co2 kg/kg", "co2e kg per kg"),
+        telltale="co2|gwp|carbon",
+    ),
+    Column(
+        "price_per_kg",
+        "number",
+        about="Price",
+        aliases=("price", "price/kg", "cost per kg"),
+        telltale="price|cost",
+    ),
+    Column("source", "id", about="Where the figures are from"),
+)
+POSSIBLE = {
+    "density_kg_m3": (20, 20_000, "kg/m³ (3150 for a specific gravity of 3.15)"),
+    "co2_kg_per_kg": (-5, 60, "kg per kg (0.84 for 840 kg per tonne)"),
+    "price_per_kg": (0, float("inf"), "money per kg"),
+}
+FIXED_ROLES = ("cement", "water", "sand", "steel_fiber")
+"""The recipes rely on what these are."""
+
+
+def material_name(text: str) -> str:
+    """
+    >>> material_name("PVA Fibre (8 mm)")
+    'pva_fiber_8_mm'
+    """
+    words = plain(text).replace("fibre", "fiber").replace("iser", "izer")
+    return re.sub(r"[\W_]+", "_", words).strip("_")
+
+
+def load_materials(path: Path) -> Sheet:
+    return load_sheet(path, Reading(), COLUMNS)
+
+
+def read_materials(sheet: Sheet, known: Mapping[str, Material]) -> list[Material]:
+    path, rows = sheet.path, _rows(sheet)
+    names = _names({row: cells.get("material", "") for row, cells in rows.items()}, known)
+    problems, materials = [], {}
+    for row, cells in rows.items():
+        name = names[row]
+        faults = list(_faults(name, cells, known))
+        if name in materials:
+            faults.append(f"column material: '{cells['material']}' is listed twice.")
+        problems += [f"row {row}, {fault}" for fault in faults]
+        if not faults:
+            materials[name] = _material(name, cells, known.get(name), path)
+    if problems:
+        raise InputError(path, *problems)
+    return list(materials.values())
+
+
+def _rows(sheet: Sheet) -> dict[object, dict[str, Any]]:
+    """Return the cells of each row that are not blank."""
+    match = match_headers(sheet.headers, COLUMNS, {})
+    check_absent(match, COLUMNS, {})
+    table = read_columns(sheet, match, COLUMNS, Reading())
+    if problems := table.problems_in(sheet.cells.index):
+        raise InputError(sheet.path, *problems)
+    return {row: dict(cells.dropna()) for row, cells in table.values.iterrows()}
+
+
+def _names(typed: dict[object, str], known: Mapping[str, Material]) -> dict[object, str]:
+    """Read "GGBS" as the slag, unless another row could be the slag too."""
+    by_alias = {material_name(a): m.name for m in known.values() for a in m.aliases}
+    own = {row: material_name(text) for row, text in typed.items()}
+    meant = {row: name if name in known else by_alias.get(name, name) for row, name in own.items()}
+    claims = list(meant.values())
+    return {row: name if claims.count(name) == 1 else own[row] for row, name in meant.items()}
+
+
+def _faults(name: str, cells: dict[str, Any], known: Mapping[str, Material]) -> Iterator[str]:
+    if not name:
+        yield "column material: the material has no name."
+        return
+    role = material_name(cells.get("role", ""))
+    if role and role not in list(MaterialRole):
+        yield f"column role: '{cells['role']}' is none of {', '.join(MaterialRole)}."
+    elif role and name in FIXED_ROLES and role != known[name].role:
+        yield f"column role: the role of {name} is always {known[name].role}."
+    if name not in known and not (role and "density_kg_m3" in cells):
+        yield (
+            f"column material: '{cells['material']}' is new, so it needs `role` and "
+            f"`density_kg_m3`.{nearest(name, known)}"
+        )
+    for figure, (low, high, unit) in POSSIBLE.items():
+        if figure in cells and not low <= cells[figure] <= high:
+            yield f"column {figure}: {cells[figure]:g} is not possible in {unit}."
+
+
+def _material(name: str, cells: dict[str, Any], old: Material | None, path: Path) -> Material:
+    given = {figure: cells[figure] for figure in POSSIBLE if figure in cells}
+    fields = old.model_dump() if old else {"name": name, "label": cells["material"], "assumed": ()}
+    if "role" in cells:
+        fields["role"] = material_name(cells["role"])
+    fields["assumed"] = tuple(figure for figure in fields["assumed"] if figure not in given)
+    if ("co2_kg_per_kg" in given and not fields["assumed"]) or old is None:
+        fields["source"] = cells.get("source", path.name)
+    return Material.model_validate(fields | given)

@@ -1,0 +1,130 @@
+"""Columns that several recipes read, so that each is spelt and checked in one way."""
+
+from typing import Any, NamedTuple
+
+from mixlens.core.schema import Column
+from mixlens.core.settings.material import Material, MaterialRole
+from mixlens.mix.materials import Materials
+
+USUAL_AGE_DAYS = 28.0
+
+SOURCE = Column(
+    "source",
+    "id",
+    about="Paper or lab",
+    aliases=(
+        *("reference", "references", "ref", "paper", "study", "lab", "laboratory", "citation"),
+        *("author", "authors", "publication", "paper id", "study id", "source id", "lab id"),
+        *("reference id", "ref no", "reference no", "paper no", "study no"),
+    ),
+)
+MIX = Column(
+    "mix",
+    "id",
+    about="The mix's name",
+    aliases=(
+        *("mix id", "mix name", "mix no", "mix number", "mix code", "mix designation"),
+        *("mixture", "mixture id", "mixture name"),
+    ),
+)
+AGE = Column(
+    "age_days",
+    "number",
+    "days",
+    "Age at testing",
+    ("curing days", "curing age", "test age", "testing age", "age at test", "days"),
+    telltale=r"\bage\b",
+    plausible=(0.1, 4000),
+    group="Test",
+)
+CURING = Column(
+    "curing",
+    "text",
+    about="Curing",
+    aliases=("curing method", "curing regime", "curing type", "curing condition"),
+    group="Test",
+)
+CURING_TEMPERATURE = Column(
+    "curing_temperature_c",
+    "number",
+    "°C",
+    "Curing temperature",
+    ("curing temperature", "curing temp"),
+    plausible=(-30, 400),
+    group="Test",
+)
+CEMENT_GRADE = Column(
+    "cement_grade_mpa",
+    "number",
+    "MPa",
+    "Cement grade",
+    ("cement strength class", "cement class", "cement strength"),
+    plausible=(20, 80),
+    group="Mix",
+)
+SPECIMEN = Column(
+    "specimen",
+    "text",
+    about="Specimen",
+    aliases=("specimen type", "specimen size", "specimen shape"),
+    group="Test",
+    hint="Its shape and size in mm, as in 'cube 100' or 'cylinder 100 x 200'",
+)
+
+
+class FiberColumns(NamedTuple):
+    """The names of the columns that describe one fibre."""
+
+    kind: str
+    volume: str
+    mass: str
+    length: str
+    diameter: str
+
+
+_SUFFIXES = ("volume_pct", "kg_m3", "length_mm", "diameter_mm")
+FIRST_FIBER = FiberColumns("fiber_type", *(f"fiber_{suffix}" for suffix in _SUFFIXES))
+SECOND_FIBER = FiberColumns("second_fiber", *(f"second_fiber_{suffix}" for suffix in _SUFFIXES))
+
+
+def mass_column(material: Material, materials: Materials, **changes: Any) -> Column:
+    """A material's own name outranks another one's alias, so a user can add "gravel"."""
+    binders = materials.named(MaterialRole.CEMENT, MaterialRole.SCM)
+    aliases = (*material.aliases, f"{material.name} content", f"{material.name} dosage")
+    fields: dict[str, Any] = {
+        "about": material.label,
+        "aliases": tuple(a for a in aliases if a.replace(" ", "_") not in materials),
+        "blank_is_zero": True,
+        "dose_of": tuple(binders) if material.role == MaterialRole.ADMIXTURE else (),
+        "group": "Mix",
+    }
+    return Column(material.name, "mass", **fields | changes)
+
+
+def fiber_columns(
+    names: FiberColumns, label: str, aliases: dict[str, tuple[str, ...]]
+) -> tuple[Column, ...]:
+    def column(name: str, kind: Any, unit: str, about: str, **more: Any) -> Column:
+        return Column(
+            name, kind, unit, f"{label} {about}", aliases.get(name, ()), group=label, **more
+        )
+
+    return (
+        column(names.kind, "text", "", "type", blank_is_zero=True),
+        column(names.volume, "percent", "%", "volume", plausible=(0.03, 12)),
+        column(names.mass, "mass", "kg/m³", "mass, if no volume is given"),
+        column(names.length, "number", "mm", "length", plausible=(2, 80)),
+        column(names.diameter, "number", "mm", "diameter", plausible=(0.005, 1.5)),
+    )
+
+
+FIBER_ALIASES: dict[str, tuple[str, ...]] = {
+    "fiber_type": ("fiber shape", "type of fiber", "steel fiber type"),
+    "fiber_volume_pct": (
+        *("vf", "fiber pct", "fiber volume fraction", "fiber content", "fiber dosage"),
+        *("steel fiber volume", "steel fiber volume fraction"),
+    ),
+    "fiber_kg_m3": ("fiber content", "fiber dosage"),
+    "fiber_length_mm": ("lf", "steel fiber length"),
+    "fiber_diameter_mm": ("df", "steel fiber diameter"),
+}

@@ -1,0 +1,91 @@
+"""The columns of an ordinary mix sheet."""
+
+from dataclasses import replace
+
+from mixlens.core.schema import Column
+from mixlens.core.settings.material import Material, MaterialRole
+from mixlens.mix.materials import Materials
+from mixlens.recipes import columns as shared
+
+
+def _strength(name: str, about: str, high: float, *aliases: str) -> Column:
+    spellings = (f"{name} strength", *aliases)
+    return Column(
+        f"{name}_mpa",
+        "strength",
+        "MPa",
+        about,
+        spellings,
+        plausible=(0.2, high),
+        by_age=True,
+        may_be_zero=True,
+    )
+
+
+RESULTS = (
+    _strength(
+        "compressive",
+        "Compressive strength",
+        350,
+        *("strength", "fc", "fcu", "fcm", "cs", "comp strength", "concrete compressive strength"),
+        *("cube strength", "cylinder strength", "csmpa"),
+    ),
+    _strength("flexural", "Flexural strength", 100, "modulus of rupture", "mor"),
+    _strength("tensile", "Direct tensile strength", 50, "direct tensile strength"),
+    _strength(
+        "splitting",
+        "Splitting tensile strength",
+        50,
+        *("splitting tensile strength", "split tensile strength", "split tensile"),
+        *("splitting tensile", "indirect tensile strength"),
+    ),
+    Column("slump_mm", "number", "mm", "Slump", plausible=(2, 300)),
+    Column("flow_mm", "number", "mm", "Flow", ("slump flow", "spread"), plausible=(50, 1000)),
+)
+FLEXURAL_SPECIMEN = replace(
+    shared.SPECIMEN,
+    name="flexural_specimen",
+    about="Flexural specimen",
+    aliases=("beam size", "prism size"),
+    hint="Width x depth x length in mm, as in '40 x 40 x 160'",
+)
+
+
+def columns(materials: Materials) -> tuple[Column, ...]:
+    fibers = materials.named(MaterialRole.FIBER)
+    return (
+        shared.SOURCE,
+        shared.MIX,
+        *(_mass(material, materials) for name, material in materials.items() if name not in fibers),
+        *shared.fiber_columns(shared.FIRST_FIBER, "Fibre", shared.FIBER_ALIASES),
+        *shared.fiber_columns(
+            shared.SECOND_FIBER, "Second fibre", {"second_fiber": ("second fiber type",)}
+        ),
+        *(column for name in fibers for column in _by_name(materials[name], materials)),
+        shared.AGE,
+        shared.CURING,
+        shared.CURING_TEMPERATURE,
+        shared.CEMENT_GRADE,
+        shared.SPECIMEN,
+        FLEXURAL_SPECIMEN,
+        *RESULTS,
+    )
+
+
+def _mass(material: Material, materials: Materials) -> Column:
+    """With a cement or sand of the user's own, a mix may well have none of the built-in one."""
+    alone = materials.named(material.role) == [material.name]
+    if alone and material.role in (MaterialRole.CEMENT, MaterialRole.WATER):
+        return shared.mass_column(material, materials, required=True, blank_is_zero=False)
+    return shared.mass_column(material, materials)
+
+
+def _by_name(fiber: Material, materials: Materials) -> tuple[Column, Column]:
+    """A sheet may give a fibre a column of its own, as "Steel fibre (%)" or "PP fibre (kg/m3)"."""
+    mass = shared.mass_column(fiber, materials, blank_is_zero=False, group="Fibre")
+    spellings = (fiber.name, *mass.aliases)
+    about = f"{fiber.label} volume"
+    volume = Column(
+        f"{fiber.name}_pct", "percent", "%", about, spellings, plausible=(0.03, 12), group="Fibre"
+    )
+    return mass, volume

@@ -1,0 +1,99 @@
+"""The inputs and properties of `concrete`.
+
+Amounts are ratios to the binder or the aggregate, so batch size cannot matter, and water acts
+through water/binder alone. Steel fibre acts only through inputs that grow with it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mixlens.core.schema import Feature, Law
+from mixlens.core.settings.material import MaterialRole
+from mixlens.mix.materials import Materials
+from mixlens.recipes import Property
+from mixlens.recipes.concrete.columns import RESULTS
+from mixlens.recipes.conditions import CEMENT_GRADE, CURING, CURING_TEMPERATURE, specimen_features
+
+STEEL_INPUTS = ("steel_fiber_pct", "steel_fiber_index", "deformed_fiber_index")
+_AGE = Feature("age_days", "Age", "days", log_axis=True, law=Law.AGE, condition=True)
+_SPECIMEN = specimen_features("specimen")
+_BEAM = Feature(
+    "beam_depth_mm",
+    "Depth of the beam",
+    "mm",
+    ("flexural_specimen", "specimen"),
+    condition=True,
+    optional=True,
+)
+
+
+class Ratio(NamedTuple):
+    """A material's input: its mass as a percentage of the binder, or of the aggregate."""
+
+    feature: Feature
+    material: str
+    of_aggregate: bool
+
+
+def ratios(materials: Materials) -> Iterator[Ratio]:
+    """Cement and sand have none, as each is what the other shares leave."""
+    for name, material in materials.items():
+        if name in ("cement", "sand") or material.role in (MaterialRole.WATER, MaterialRole.FIBER):
+            continue
+        if material.role in (MaterialRole.FILLER, MaterialRole.ADMIXTURE):
+            feature = _amount(f"{name}_binder", f"{material.label} / binder", "%")
+        else:
+            whole = "aggregate" if material.role == MaterialRole.AGGREGATE else "binder"
+            feature = _amount(f"{name}_share", f"{material.label} in the {whole}", "%")
+        yield Ratio(feature, name, material.role == MaterialRole.AGGREGATE)
+
+
+def features(materials: Materials) -> tuple[Feature, ...]:
+    fibers = (materials[name] for name in materials.named(MaterialRole.FIBER))
+    return (
+        Feature("water_binder", "Water / binder", plausible=(0.1, 1.5)),
+        _amount("aggregate_binder", "Aggregate / binder"),
+        *(ratio.feature for ratio in ratios(materials)),
+        *(
+            feature
+            for fiber in fibers
+            for feature in (
+                _amount(f"{fiber.name}_pct", f"{fiber.label} volume", "%"),
+                _amount(f"{fiber.name}_index", f"{fiber.label} index"),
+            )
+        ),
+        _amount("deformed_fiber_index", "Hooked or twisted steel fibre index"),
+        _AGE,
+        CURING,
+        CURING_TEMPERATURE,
+        CEMENT_GRADE,
+        *_SPECIMEN,
+        _BEAM,
+    )
+
+
+def _amount(name: str, about: str, unit: str = "") -> Feature:
+    return Feature(name, about, unit, absent_means_zero=True, optional=True)
+
+
+def _properties() -> Iterator[Property]:
+    weaker = {"water_binder": Law.FALLS}
+    bridged = weaker | dict.fromkeys(STEEL_INPUTS, Law.RISES)
+    wetter = {"water_binder": Law.RISES}
+    hardened = (_AGE, CURING, CURING_TEMPERATURE, *_SPECIMEN, _BEAM)
+    physics = {
+        "compressive": (weaker, (_BEAM,)),
+        "flexural": (bridged, _SPECIMEN),
+        "tensile": (bridged, (*_SPECIMEN, _BEAM)),
+        "splitting": (bridged, (*_SPECIMEN, _BEAM)),
+        "slump": (wetter, hardened),
+        "flow": (wetter, hardened),
+    }
+    for column in RESULTS:
+        name = column.name.rpartition("_")[0]
+        laws, without = physics[name]
+        target = Feature(name, column.about, column.unit)
+        yield Property(column.name, target, laws, tuple(feature.name for feature in without))
+
+
+PROPERTIES = tuple(_properties())
