@@ -19,13 +19,13 @@ rule all:
     """Every output of the studies that need no download."""
     default_target: True
     input:
-        [everything(plan) for plan in USUAL],
+        *everything(USUAL),
 
 
 rule literature:
     """Every output of the studies on public compilations."""
     input:
-        [everything(plan) for plan in LITERATURE],
+        *everything(LITERATURE),
 
 
 rule audit:

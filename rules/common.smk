@@ -41,22 +41,27 @@ try:
 except InputError as error:
     sys.exit(str(error))
 
-PLANS = STUDIES
+PLANS = {plan.key: plan for study in STUDIES.values() for plan in study.possible_parts}
+BY_KEY = STUDIES | PLANS
 LITERATURE = [plan for plan in STUDIES.values() if plan.study.literature]
 USUAL = [plan for plan in STUDIES.values() if not plan.study.literature] or LITERATURE
 STAGES = "results/{plan}/stages/"
 LOGS = "logs/{plan}/"
 
 
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
 wildcard_constraints:
-    study="|".join(map(re.escape, PLANS)),
-    plan="|".join(map(re.escape, PLANS)),
-    model="|".join(models.NAMES),
+    study=one_of(STUDIES),
+    plan=one_of(PLANS),
+    model=one_of(models.NAMES),
 
 
 def per_plan(function):
     """Make a rule's input or setting from the job's plan and its other wildcards."""
-    return lambda wildcards: function(PLANS[wildcards[0]], *wildcards[1:])
+    return lambda wildcards: function(BY_KEY[wildcards[0]], *wildcards[1:])
 
 
 def stage(name):
@@ -64,9 +69,12 @@ def stage(name):
     return per_plan(lambda plan, *_: plan.files(name))
 
 
-def parts(plan):
-    """Return the plans of a study's properties."""
-    return [plan]
+def parts(study):
+    """Return the plans of a study's properties. If it may have several, its data are read first."""
+    if not study.has_properties:
+        return [study]
+    names = Path(checkpoints.properties.get(study=study.name).output.names).read_text().split()
+    return [PLANS[f"{study.name}/{name}"] for name in names]
 
 
 def each_property(**inputs):
@@ -92,12 +100,14 @@ def task(script, **given):
     return per_plan(make)
 
 
-def everything(plan):
-    return [
-        f".snakemake/checked/{plan.name}.pickle",
-        f"results/{plan.name}/report.html",
-        f"results/{plan.name}/model.zip",
-        *(f"results/{plan.name}/tables/{name}.csv" for name in plan.outputs("tables")),
-        *plan.figure_files("png", *plan.study.figures.formats),
-        *plan.earlier_files,
-    ]
+def everything(studies):
+    def files(study):
+        yield f".snakemake/checked/{study.name}.pickle"
+        for name in ("report.html", "model.zip", "tables/audit.csv"):
+            yield f"results/{study.name}/{name}"
+        for plan in parts(study):
+            yield from (f"results/{plan.key}/tables/{name}.csv" for name in plan.outputs("tables"))
+            yield from plan.figure_files("png", *plan.study.figures.formats)
+            yield from plan.earlier_files
+
+    return [lambda _, study=study: list(dict.fromkeys(files(study))) for study in studies]

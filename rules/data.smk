@@ -3,7 +3,7 @@
 # A file that is there already has no rule, so nothing can replace or delete it.
 WANTED = {
     name: download
-    for plan in PLANS.values()
+    for plan in STUDIES.values()
     for name, download in plan.study.downloads.items()
     if not (DOWNLOADS / name).exists()
 }
@@ -17,8 +17,11 @@ if not RECORDS_BEGAN.exists():
 
 def data_files(plan):
     """Leave out a file that is neither there nor to be fetched: the script explains that better."""
-    paths = map(Path, plan.study.data)
+    paths = map(Path, plan.input_digests)
     return [path for path in paths if path.is_file() or path.name in WANTED]
+
+
+checked = per_plan(lambda plan: f".snakemake/checked/{plan.name}.pickle")
 
 
 rule download:
@@ -27,7 +30,7 @@ rule download:
     log:
         "logs/download/{file}.log",
     wildcard_constraints:
-        file="|".join(map(re.escape, WANTED)) or "(?!)",
+        file=one_of(WANTED),
     localrule: True
     params:
         task=lambda w: make_task(SCRIPTS / "download.py", None, {"download": WANTED[w.file]}),
@@ -41,9 +44,9 @@ rule prepare:
         ancient(per_plan(data_files)),  # They count by their digests, and not their dates.
         RECORDS_BEGAN,
     output:
-        checked=".snakemake/checked/{plan}.pickle",
+        checked=".snakemake/checked/{study}.pickle",
     log:
-        LOGS + "prepare.log",
+        "logs/{study}/prepare.log",
     priority: 100
     localrule: True
     params:
@@ -52,13 +55,49 @@ rule prepare:
         execute(params.task, input, output, log)
 
 
+# The next rules keep its task too: after a refusal, `prepare` has no record to compare with.
+
+
+rule publish:
+    input:
+        checked=checked,
+    output:
+        read="results/{study}/stages/read.parquet",
+        findings="results/{study}/stages/findings.parquet",
+        mixes="results/{study}/stages/mixes.parquet",
+        preparation="results/{study}/stages/preparation.json",
+    log:
+        "logs/{study}/publish.log",
+    priority: 100
+    localrule: True
+    params:
+        task=task("publish"),
+        prepared=task("prepare"),
+    run:
+        execute(params.task, input, output, log)
+
+
+checkpoint properties:
+    """Only for a recipe with several properties, where the data say which of them get a plan."""
+    input:
+        checked=checked,
+    output:
+        names="results/{study}/stages/properties.txt",
+    log:
+        "logs/{study}/properties.log",
+    priority: 100
+    localrule: True
+    params:
+        task=task("properties"),
+        prepared=task("prepare"),
+    run:
+        execute(params.task, input, output, log)
+
+
 rule split:
     input:
-        checked=rules.prepare.output.checked,
+        checked=checked,
     output:
-        read=STAGES + "read.parquet",
-        findings=STAGES + "findings.parquet",
-        mixes=STAGES + "mixes.parquet",
         features=STAGES + "features.parquet",
         folds=STAGES + "folds.parquet",
         schema=STAGES + "schema.json",
@@ -68,7 +107,6 @@ rule split:
     localrule: True
     params:
         task=task("split"),
-        # After a refusal, `prepare` has no record of its own to compare with.
         prepared=task("prepare"),
     run:
         execute(params.task, input, output, log)

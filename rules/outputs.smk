@@ -52,3 +52,21 @@ rule figure:
         caption=lambda w: FIGURES[w.name].caption,
     run:
         execute(params.task, input, output, log)
+
+
+rule study_audit:
+    input:
+        each_property(audit=lambda plan: plan.files("audit")),
+        read=stage("read"),
+    output:
+        csv="results/{study}/tables/audit.csv",
+    log:
+        "logs/{study}/tables/audit.log",
+    wildcard_constraints:
+        study=one_of(name for name, study in STUDIES.items() if study.has_properties),
+    priority: 1
+    localrule: True
+    params:
+        task=task("study_audit"),
+    run:
+        execute(params.task, input, output, log)

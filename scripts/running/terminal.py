@@ -17,6 +17,7 @@ from rich.table import Column
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from running.answers import Line, ending, first_look
+from running.failures import Failure, explain
 from running.messages import JobFailedError
 
 ALREADY_SAID = (
@@ -50,7 +51,7 @@ class Terminal(logging.Handler):
         self._bar = self._progress.add_task("")
         self._running: dict[int, tuple[str, list[str]]] = {}
         self._problems: list[str] = []
-        self._failed: dict[int, str] = {}
+        self._failed: dict[int, Failure] = {}
         self._is_run = self._has_jobs = False
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -83,7 +84,8 @@ class Terminal(logging.Handler):
             if not self._has_jobs and not self._problems:
                 self._print([Line("Everything is up to date.")])
             self._print(ending(self._current()))
-            self._print(Line(f"\n{text}", "red") for text in self._all_problems())
+            problems = [*dict.fromkeys(self._problems), *explain(self._failed.values())]
+            self._print(Line(f"\n{text}", "red") for text in problems)
         super().close()
 
     def _begin(self, total: int) -> None:
@@ -105,8 +107,10 @@ class Terminal(logging.Handler):
 
     def _fail(self, job: int, logs: list[str]) -> None:
         name, _ = self._running.pop(job, ("A step", []))
-        self._failed[job] = why_failed(name, [Path(log) for log in logs])
-        self._print([Line(f"{name} has stopped. The reason follows at the end.", "red")])
+        failure = Failure.read(name, [Path(log) for log in logs])
+        if all(failure.reason != earlier.reason for earlier in self._failed.values()):
+            self._print([Line(f"{name} has stopped. The reason follows at the end.", "red")])
+        self._failed[job] = failure
 
     def _pass_on(self, record: logging.LogRecord) -> None:
         message = record.getMessage()
@@ -116,10 +120,6 @@ class Terminal(logging.Handler):
             self._problems.append(message)
         else:
             self._print([Line(message, "yellow")])
-
-    def _all_problems(self) -> Iterable[str]:
-        """Studies that share a file share its problems."""
-        return dict.fromkeys([*self._problems, *self._failed.values()])
 
     def _show_running(self, news: str = "") -> None:
         names = ", ".join(name for name, _ in self._running.values())
@@ -136,15 +136,6 @@ def step_name(log: str) -> str:
     'ash fit svr'
     """
     return " ".join(Path(log).with_suffix("").parts[1:])
-
-
-def why_failed(step: str, logs: list[Path]) -> str:
-    """A job leaves a traceback for a fault of the program, and a message alone for the user's."""
-    text = logs[0].read_text("utf-8", "replace").strip() if logs and logs[0].is_file() else ""
-    if text and "Traceback (most recent call last)" not in text:
-        return text
-    reason = text.rpartition("\n")[2] or "It left no message."
-    return f"{step} failed. {reason}\nSee {' and '.join(map(str, logs))}."
 
 
 def take_over(logger: logging.Logger, current: Callable[[], set[Path]]) -> None:

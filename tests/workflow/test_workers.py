@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from mixlens.core.settings.analysis import Explaining
+from running.failures import Failure, explain
 from running.messages import JobFailedError, Order
-from running.terminal import why_failed
 from running.workers import Workers
 
 SCRIPT = """
@@ -41,7 +41,7 @@ def run(tmp_path_factory):
         try:
             workers.run(Order("example", settings, inputs, {"result": result}, log), say)
         except JobFailedError:
-            return why_failed("example", [log])
+            return next(explain([Failure.read("example", [log])]))
         return *result.read_text().split(), log.read_text()
 
     with pytest.MonkeyPatch.context() as patch:

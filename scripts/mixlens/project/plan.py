@@ -1,7 +1,7 @@
 """Which files a study has, and which files and settings each of them is made from."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -38,6 +38,15 @@ class Plan:
     def recipe(self) -> Recipe:
         return get_recipe(self.study.recipe)
 
+    @property
+    def has_properties(self) -> bool:
+        return any(self.recipe.property_names)
+
+    @property
+    def possible_parts(self) -> list["Plan"]:
+        """A plan for each property that the recipe knows."""
+        return [replace(self, property_name=name) for name in self.recipe.property_names]
+
     def setting(self, name: str) -> object:
         """Return the study's setting of that name, or else what the plan derives from them."""
         return getattr(self.study if hasattr(self.study, name) else self, name)
@@ -46,7 +55,7 @@ class Plan:
     def input_digests(self) -> dict[str, str]:
         """By path, as the config has it. Dates would not do: a restored copy has an old one."""
         pinned = {DOWNLOADS / name: d.sha256 for name, d in self.study.downloads.items()}
-        paths = {name: Path(name) for name in self.study.data}
+        paths = {name: Path(name) for name in [*self.study.data, self.study.materials] if name}
         return {n: file_digest(p) if p.is_file() else pinned.get(p, "") for n, p in paths.items()}
 
     @property
@@ -88,6 +97,7 @@ class Plan:
         reruns = [self.stage("sensitivity")] if self.recipe.sensitivities else []
         return {
             **{name: [f"results/{self.name}/stages/{name}.parquet"] for name in STUDY_STAGES},
+            "preparation": [f"results/{self.name}/stages/preparation.json"],
             "schema": schema,
             "data": [self.stage("features"), self.stage("folds"), *schema],
             "untuned": untuned,
