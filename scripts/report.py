@@ -1,29 +1,21 @@
-"""Gather a study's tables and figures into one page and one workbook."""
-
-import pandas as pd
+"""Gather a study's tables and figures into one page, a workbook, and files for a manuscript."""
 
 from job import Job
 from mixlens.core.settings.study import Study
-from mixlens.outputs.catalogue import Output
-from mixlens.outputs.report.page import Report
+from mixlens.outputs.report import manuscript, page
+from mixlens.outputs.report.content import Content, Part
+from mixlens.outputs.report.summary import summary
+from mixlens.outputs.report.workbook import workbook
 
 
-def main(
-    job: Job,
-    name: str,
-    study: Study,
-    captions: dict[str, list[Output]],
-    data_digests: dict[str, str],
-) -> None:
-    (part,) = job.properties().values()
-    report = Report(
-        name=name,
-        study=study,
-        schema=part.schema("schema"),
-        tables={path.stem: pd.read_parquet(path) for path in part.paths("tables")},
-        figures={path.stem: path.read_bytes() for path in part.paths("figures")},
-        captions=captions,
-        data_digests=data_digests,
-    )
-    job.save("page", report.html())
-    job.save("workbook", report.workbook())
+def main(job: Job, name: str, study: Study, data_digests: dict[str, str]) -> None:
+    parts = {
+        key: Part.read(own.dataset("data"), own.paths("tables"), own.paths("figures"))
+        for key, own in job.properties().items()
+    }
+    content = Content(name, study, parts, data_digests)
+    job.save("page", page.html(content))
+    job.save("workbook", workbook(content))
+    job.save("word", manuscript.word(content))
+    job.save("latex", manuscript.latex(content))
+    job.save("summary", summary(content))

@@ -51,6 +51,23 @@ def feature_label(feature: Feature) -> str:
     return f"{feature.about}, {feature.name}" if is_symbol else feature.about
 
 
+def level_label(feature: Feature, level: str) -> str:
+    return feature.level_labels.get(level, level)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_sentence(label: str) -> str:
+    """Drop the capital of a label, unless it belongs to an abbreviation.
+
+    >>> in_sentence("Fibre type"), in_sentence("SCM type"), in_sentence("SiO2")
+    ('fibre type', 'SCM type', 'SiO2')
+    """
+    return label[:1].lower() + label[1:] if label.partition(" ")[0][1:].islower() else label
+
+
 def counted(count: float, one: str, several: str = "") -> str:
     """
     >>> counted(1, "lab"), counted(1200, "row"), counted(3, "mix", "mixes")

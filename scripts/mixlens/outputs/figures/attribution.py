@@ -1,56 +1,71 @@
 """Figures of SHAP values, input by input."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from mixlens.core.schema import Schema, with_unit
+from mixlens.core.schema import Feature, Schema, with_unit
 from mixlens.outputs.catalogue import output
 from mixlens.outputs.figures import style
 from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, MOST_FEATURES, RED, panels, short
+from mixlens.outputs.words import brief, counted, feature_label, level_label
 
 SWARM_BINS = 70
+MOST_LEVELS = 6
 WATERFALL_STEPS = 8
+LONGEST_NAME_IN_A_COLUMN = 34
 
 
 @output("Explanation")
 def shap_importance(importance: pd.DataFrame, schema: Schema) -> Figure:
-    """Each input's mean absolute SHAP value, with its share of the total. A large share is a
-    strong association in the model, not a cause."""
+    """How much the model leans on each input: the mean size of its SHAP value, with its share of
+    the total. A large share is a strong association in the model, not a cause."""
     top = importance.head(MOST_FEATURES)
+    labels = style.feature_labels(top["feature"], schema)
+    fits_a_column = max(map(len, labels)) <= LONGEST_NAME_IN_A_COLUMN
     figure, (axes,) = panels(
-        height=0.6 + 0.2 * len(top), width=_width(top["feature"]), note=style.model_note(top)
+        height=0.6 + 0.2 * len(top),
+        width=style.SINGLE_COLUMN if fits_a_column else style.DOUBLE_COLUMN,
+        note=style.model_note(top),
     )
     bars = axes.barh(range(len(top)), top["mean_abs_shap"], color=BLUE)
     axes.bar_label(bars, top["share_pct"].map("{:.1f}%".format), padding=2)
-    axes.set_yticks(range(len(top)), map(short, top["feature"]))
-    axes.set(xlabel=with_unit("Mean |SHAP value|", schema.target.unit), ylim=(len(top) - 0.4, -0.6))
-    axes.margins(x=0.18)
+    style.name_rows(axes, labels)
+    axes.set_xlabel(with_unit("Mean |SHAP|", schema.target.unit))
+    axes.margins(x=0.35 if fits_a_column else 0.1)
     return figure
 
 
 @output("Explanation")
 def shap_beeswarm(shap: pd.DataFrame, importance: pd.DataFrame, schema: Schema) -> Figure:
-    """Each mix's SHAP value for each input, coloured by the rank of the input's value. Grey is a
-    category or a missing value. The pattern shows association, not cause."""
-    names = importance["feature"].head(MOST_FEATURES)
-    figure, (axes,) = panels(
-        height=0.8 + 0.26 * len(names), width=_width(names) + 1.2, note=style.model_note(shap)
-    )
+    """How far each input moved each mix's prediction: a dot is a mix, coloured by the rank of its
+    value, or grey if that is missing. A category has a line for each of its kinds, with a stroke
+    at their mean. The pattern shows association, not cause."""
+    shuffled = shap.sample(frac=1, random_state=0)
+    lines = [
+        line
+        for name in importance["feature"].head(MOST_FEATURES)
+        for line in _swarm_lines(shuffled[shuffled["feature"] == name], schema[name])
+    ]
+    figure, (axes,) = panels(height=0.8 + 0.24 * len(lines), note=style.model_note(shap))
     bin_width = (np.ptp(shap["shap"]) or 1) / SWARM_BINS
-    for y, name in enumerate(names):
-        points = shap[shap["feature"] == name].sample(frac=1, random_state=0)
-        layer = points.groupby(points["shap"] // bin_width).cumcount()
-        offset = np.ceil(layer / 2) * (-1) ** layer
-        swarm = y + offset * min(0.08, 0.4 / max(offset.max(), 1))
-        dots = style.dots(
-            axes, points["shap"], swarm, points["value"].rank(pct=True), vmin=0, vmax=1
-        )
+    swarms = pd.concat(
+        points.assign(y=y + _swarm(points["shap"], bin_width), rank=points["value"].rank(pct=True))
+        for y, (_, points) in enumerate(lines)
+    )
+    numbers, kinds = swarms[swarms["level"] == ""], swarms[swarms["level"] != ""]
+    if len(numbers):
+        dots = style.dots(axes, numbers["shap"], numbers["y"], numbers["rank"], vmin=0, vmax=1)
+        bar = figure.colorbar(dots, ax=axes, label="Value of the input", aspect=35)
+        bar.set_ticks([0, 1], labels=["Low", "High"])
+    axes.scatter(kinds["shap"], kinds["y"], 7, style.ORANGE, linewidths=0, rasterized=True)
+    means = kinds.groupby(kinds["y"].round())["shap"].mean()
+    axes.plot(means, means.index, "|", color="black", markersize=9)
     axes.axvline(0, color=GREY, linewidth=0.6, zorder=0)
-    axes.set_yticks(range(len(names)), map(short, names))
-    axes.set(xlabel=with_unit("SHAP value", schema.target.unit), ylim=(len(names) - 0.4, -0.6))
-    bar = figure.colorbar(dots, ax=axes, label="Value of the input", aspect=35)
-    bar.set_ticks([0, 1], labels=["Low", "High"])
+    style.name_rows(axes, (label for label, _ in lines))
+    axes.set_xlabel(with_unit("SHAP value", schema.target.unit))
     return figure
 
 
@@ -64,11 +79,13 @@ def shap_waterfalls(shap: pd.DataFrame, schema: Schema) -> Figure:
     for panel, (case, row) in zip(axes, cases.items(), strict=True):
         own = shap[shap["row"] == row].sort_values("shap", key=np.abs, ascending=False)
         top, rest = own[:WATERFALL_STEPS], own[WATERFALL_STEPS:]
-        stated = top["value"].map(style.number).mask(top["value"].isna(), top["level"])
-        names = list(top["feature"].map(short) + " = " + stated.replace("", "missing").map(short))
+        names = [_stated(schema[step.feature], step.value, step.level) for step in top.itertuples()]
         steps = top["shap"].to_numpy()
         if len(rest):
-            names, steps = [*names, f"{len(rest)} other inputs"], np.r_[steps, rest["shap"].sum()]
+            names, steps = (
+                [*names, counted(len(rest), "other input")],
+                np.r_[steps, rest["shap"].sum()],
+            )
         base, prediction = own["base"].iloc[0], own["prediction"].iloc[0]
         starts = prediction - steps.cumsum()
         bars = panel.barh(
@@ -86,5 +103,24 @@ def shap_waterfalls(shap: pd.DataFrame, schema: Schema) -> Figure:
     return figure
 
 
-def _width(names: pd.Series) -> float:
-    return float(style.SINGLE_COLUMN + 0.055 * names.map(short).str.len().max())
+def _swarm_lines(points: pd.DataFrame, feature: Feature) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield a number's points, or those of each common level of a category, the best first."""
+    if not feature.categorical:
+        yield feature_label(feature), points
+        return
+    common = points["level"].value_counts().index[:MOST_LEVELS]
+    levels = points.groupby(points["level"].where(points["level"].isin(common), "others"))
+    for level, own in sorted(levels, key=lambda pair: -pair[1]["shap"].mean()):
+        yield f"{short(feature.about or feature.name, 22)}: {level_label(feature, str(level))}", own
+
+
+def _swarm(values: pd.Series, bin_width: float) -> pd.Series:
+    """Stack the points of a bin to either side of their line."""
+    layer = values.groupby(values // bin_width).cumcount()
+    offset = np.ceil(layer / 2) * (-1) ** layer
+    return offset * min(0.08, 0.4 / max(offset.max(), 1))
+
+
+def _stated(feature: Feature, value: float, level: str) -> str:
+    text = level_label(feature, level) if np.isnan(value) else f"{brief(value)} {feature.unit}"
+    return f"{short(feature_label(feature))} = {short(text.strip()) or 'missing'}"

@@ -6,44 +6,50 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from mixlens.core.runs import Role
+from mixlens.core.schema import Law, Schema
 from mixlens.core.settings.fitting import Tuning
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import output
-from mixlens.outputs.figures.style import BLUE, GREY, PALETTE, panels, short
+from mixlens.outputs.figures.style import BLUE, GREY, PALETTE, feature_labels, name_rows, panels
 
 
 @output("Data")
 def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tuning) -> Figure:
     """The stages of the study, with its own counts."""
     count, schema = rows.set_index("fate")["rows"], data.schema
-    role, by_type = data.folds["role"].value_counts(), schema.balance_by is not None
-    source_folds = data.folds["source_fold"].nunique()
+    role, is_weighted = data.folds["role"].value_counts(), schema.balance_by is not None
+    has_controls = any(feature.law is Law.DOSE for feature in schema.inputs)
+    strata = schema[schema.balance_by].about if schema.balance_by else "the result"
+    held_out = f"{data.features['source'].nunique()} labs" if data.has_sources else "Whole mixes"
+    folds, source_folds = (data.folds[name].max() + 1 for name in ("fold", "source_fold"))
     stages: dict[str, list[str | bool]] = {
         "Data": [
             f"{count['read']:,} rows read and audited",
             "Mixes paired with their controls"
-            if by_type
+            if has_controls
             else "Fixed rules fill and convert values",
             f"{count['used']:,} rows used, fused into {len(schema.inputs)} inputs",
         ],
         "Folds": [
-            f"{role.get('cv', 0):,} rows in {data.folds['fold'].max() + 1} folds, stratified by "
-            + ("SCM type" if by_type else "the target"),
-            "test" in role and f"{role['test']:,} rows kept for the test",
-            "train_only" in role and f"{role['train_only']:,} rows of rare types only train",
-            data.has_sources
-            and f"{data.features['source'].nunique()} sources held out in {source_folds} folds",
+            f"{role[Role.CV]:,} rows in {folds} folds, stratified by {strata}",
+            Role.TEST in role and f"{role[Role.TEST]:,} rows kept for the test",
+            Role.TRAIN_ONLY in role and f"{role[Role.TRAIN_ONLY]:,} rows of rare types only train",
+            f"{held_out} held out in {source_folds} folds",
         ],
         "Models": [
             "Imputation and encoding inside each fold",
-            f"{len(models)} models" + (", with and without weights" if by_type else ", untuned"),
+            f"{len(models)} models"
+            + (", with and without weights" if is_weighted else ", untuned"),
             tuning.search != "none" and f"Bayesian search, {tuning.evaluations} candidates each",
             "Scored by R², RMSE and MAE",
         ],
         "Answers": [
-            "SHAP values, partial dependence, thresholds",
-            by_type and "Replacement limits from observations",
-            "Error in a new lab, and with trial mixes",
+            "Drivers, SHAP values and thresholds",
+            has_controls and "Replacement limits from observations",
+            "Error in a new lab, and with trial mixes"
+            if data.has_sources
+            else "Error on a new mix",
             "An explicit formula",
         ],
     }
@@ -63,17 +69,17 @@ def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tun
 
 
 @output("Data", "scm")
-def missingness(features: pd.DataFrame) -> Figure:
+def missingness(features: pd.DataFrame, schema: Schema) -> Figure:
     """The share of rows in which each input is missing, before imputation."""
     inputs = features[features["role"] != "target"]
     absent = inputs["role"] == "absent"
-    figure, (axes,) = panels(height=0.6 + 0.17 * len(inputs), width=5.5)
+    figure, (axes,) = panels(height=0.6 + 0.17 * len(inputs))
     bars = axes.barh(
         range(len(inputs)), inputs["missing_pct"], color=[GREY if a else BLUE for a in absent]
     )
     axes.bar_label(
         bars, inputs["missing_pct"].map("{:.0f}".format).mask(absent, "absent"), padding=2
     )
-    axes.set_yticks(range(len(inputs)), map(short, inputs["feature"]))
-    axes.set(xlabel="Rows missing (%)", xlim=(0, 118), ylim=(len(inputs) - 0.4, -0.6))
+    name_rows(axes, feature_labels(inputs["feature"], schema))
+    axes.set(xlabel="Rows missing (%)", xlim=(0, 110), xticks=range(0, 101, 20))
     return figure

@@ -1,58 +1,61 @@
 """Figures of the strength ratio against the replacement level."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mixlens.analysis.screening import FEW_SOURCES
+from mixlens.core.schema import Schema
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import NothingToShowError, output
 from mixlens.outputs.figures.style import (
     BLUE,
+    DOUBLE_COLUMN,
     GREY,
     LIGHT,
     ORANGE,
+    PALE,
+    SINGLE_COLUMN,
     SKY,
+    name_rows,
     panels,
     shared_legend,
     short,
 )
+from mixlens.outputs.words import capitalised, counted, level_label
 from mixlens.recipes.scm import LEVEL, RATIO, TYPE
 
 MOST_TYPES = 24
 
 
 @output("Screening", "scm")
-def screening_limits(screening: pd.DataFrame) -> Figure:
-    """The highest tested level that keeps the control's strength, against the interpolated limit.
-    Lines are 95% intervals from resampling sources."""
-    note = "≥: strength never dropped in the tested range. *: rests on one or two sources."
+def screening_limits(screening: pd.DataFrame, schema: Schema) -> Figure:
+    """How much cement each SCM can replace. A bar ends at the last level whose mean strength keeps
+    up with the control's, and the limit lies between that and the next. Lines are 95% intervals
+    from resampling labs. Use the pooled limit; neither is a design limit."""
+    note = "≥: strength never dropped in the tested range. *: rests on one or two labs."
     figure, axes = panels(2, 2, 1.1 + 0.22 * len(screening), note=note, sharey=True, sharex=True)
     y = np.arange(len(screening))
     for panel, prefix, name in zip(
         axes, ("pooled_", ""), ("Pooled levels", "The paper's rule"), strict=True
     ):
         limit, high = screening[f"{prefix}limit_pct"], screening[f"{prefix}limit_high"]
-        panel.barh(
-            y,
-            screening[f"{prefix}highest_tested_pct"],
-            0.6,
-            color=SKY,
-            label="Highest tested level",
-        )
+        kept = screening[f"{prefix}highest_tested_pct"]
+        panel.barh(y, screening["tested_to_pct"], 0.6, color=PALE, label="Range tested")
+        panel.barh(y, kept, 0.6, color=SKY, label="Levels that keep strength")
         panel.hlines(y, screening[f"{prefix}limit_low"], high, color=GREY, linewidth=0.8)
-        panel.plot(limit, y, "D", color=BLUE, label="Interpolated limit")
-        for row, (_, scm) in enumerate(screening.iterrows()):
-            end = np.nanmax([0, limit.iloc[row], high.iloc[row]])
-            panel.annotate(
-                _limit(scm, prefix), (end, row), (5, 0), textcoords="offset points", va="center"
-            )
+        panel.plot(limit, y, "D", color=BLUE, label="Limit")
+        column = panel.secondary_yaxis("right")
+        column.set_ticks(y, [_limit(scm, prefix) for _, scm in screening.iterrows()])
+        column.tick_params(length=0)
+        column.spines[:].set_visible(False)
         panel.set(title=name, xlabel="Replacement level (%)")
-        panel.margins(x=0.22)
     few = np.where(screening["sources"].between(1, FEW_SOURCES), "*", "")
-    axes[0].set_yticks(y, screening["scm_type"].map(short) + few)
-    axes[0].set(ylim=(len(y) - 0.4, -0.6), xlim=(0, None))
+    name_rows(axes[0], screening["scm_type"].map(partial(_name, schema)) + few)
+    axes[0].set_xlim(0, None)
     shared_legend(figure, axes)
     return figure
 
@@ -83,6 +86,10 @@ def response_none(data: Dataset, screening: pd.DataFrame, screening_levels: pd.D
     return _responses("none", data, screening, screening_levels)
 
 
+def _name(schema: Schema, scm_type: str) -> str:
+    return short(capitalised(level_label(schema[TYPE], scm_type)), 30)
+
+
 def _limit(scm: pd.Series, prefix: str) -> str:
     limit = scm[f"{prefix}limit_pct"]
     return (
@@ -94,22 +101,23 @@ def _responses(group: str, data: Dataset, screening: pd.DataFrame, levels: pd.Da
     members = screening[screening["pooled_group"] == group].head(MOST_TYPES)
     if members.empty:
         raise NothingToShowError(f"No SCM falls in the group '{group}' on pooled levels.")
-    note = "Grouped on pooled levels. Along the top: the mixes, over the sources, at each level."
-    figure, axes = panels(len(members), 2, 2.2, note=note)
+    note = "Grouped on pooled levels. Along the top: the mixes, over the labs, at each level."
+    width = DOUBLE_COLUMN if len(members) > 1 else SINGLE_COLUMN
+    figure, axes = panels(len(members), 2, 2.3, width, note=note)
     for panel, (_, scm) in zip(axes, members.iterrows(), strict=True):
         mixes = data.features[data.features[TYPE] == scm["scm_type"]]
         panel.axhspan(
             *levels[["reducing_below", "increasing_above"]].iloc[0],
-            color="#EAEAEA",
+            color=PALE,
             label="Equivalent",
         )
         panel.scatter(mixes[LEVEL], mixes[RATIO], s=7, color=LIGHT, linewidths=0, label="Mix")
         _curves(panel, scm, levels[levels["scm_type"] == scm["scm_type"]])
-        sources = f", {scm['sources']} source{'s' * (scm['sources'] > 1)}" if scm["sources"] else ""
-        limits = f"{_limit(scm, 'pooled_')} (paper's rule: {_limit(scm, '')})"
-        panel.set_title(f"{short(scm['scm_type'], 16)}: {limits}{sources}")
+        labs = f", {counted(scm['sources'], 'lab')}" if scm["sources"] else ""
+        limits = f"Limit {_limit(scm, 'pooled_')} (paper's rule: {_limit(scm, '')})"
+        panel.set_title(f"{_name(data.schema, scm['scm_type'])}{labs}\n{limits}")
         panel.set(xlabel="Replacement level (%)", ylabel="Strength / control")
-    shared_legend(figure, axes, 5)
+    shared_legend(figure, axes, 5 if len(members) > 1 else 2)
     return figure
 
 

@@ -14,12 +14,12 @@ from matplotlib.figure import Figure
 
 from mixlens.core.schema import Feature, Schema, with_unit
 from mixlens.core.settings.style import Style
-from mixlens.outputs.words import feature_label
+from mixlens.outputs.words import SCORE_NAMES, brief, counted, feature_label, level_label
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
 RED, SKY, PINK = "#D55E00", "#56B4E9", "#CC79A7"
-GREY, LIGHT = "#555555", "#C8C8C8"
+GREY, LIGHT, PALE = "#555555", "#C8C8C8", "#EAEAEA"
 PALETTE = (BLUE, ORANGE, GREEN, RED, SKY, PINK, "#000000", "#999999", "#B8A900")
 MARKERS = "osD^vPX*h"
 SEQUENTIAL = "viridis"
@@ -27,6 +27,9 @@ SINGLE_COLUMN, DOUBLE_COLUMN = 3.5, 7.5
 """The two widths of a figure, in inches. Rendering stretches each to the study's own."""
 CLOUD: dict[str, Any] = {"s": 10, "alpha": 0.55, "linewidths": 0}
 MOST_FEATURES = 25
+FAR_OUT = 2
+"""A value is far out if it lies this many spans of the middle 90% beyond that span."""
+STRIP = 0.04
 FALLBACK_FONT = "DejaVu Sans"
 CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "SimHei")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -93,6 +96,13 @@ def feature_labels(names: Iterable[str], schema: Schema) -> list[str]:
     return [feature_label(schema[name]) for name in names]
 
 
+def score_axis(axes: Axes, score: str, labels: list[str], schema: Schema) -> None:
+    """Prepare a panel with a row for each model and one score along it."""
+    axes.set_xlabel(with_unit(SCORE_NAMES[score], "" if score == "r2" else schema.target.unit))
+    name_rows(axes, labels)
+    axes.grid(axis="x", color=PALE, linewidth=0.5)
+
+
 def series(number: int) -> dict[str, Any]:
     """Return a colour and a marker, so that a series can be told apart in grey too."""
     return {"color": PALETTE[number % len(PALETTE)], "marker": MARKERS[number % len(MARKERS)]}
@@ -100,10 +110,6 @@ def series(number: int) -> dict[str, Any]:
 
 def short(text: str, width: int = 42) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
 
 
 def is_logarithmic(feature: Feature, values: pd.Series) -> bool:
@@ -114,24 +120,55 @@ def label_x(axes: Axes, feature: Feature, values: pd.Series, width: int = 38) ->
     axes.set_xlabel(title(feature, width))
     if is_logarithmic(feature, values):
         axes.set_xscale("log")
-        axes.xaxis.set_minor_formatter(ticker.NullFormatter())
+        axes.xaxis.set_minor_locator(ticker.NullLocator())
         axes.xaxis.set_major_formatter(
             lambda value, _: "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
         )
 
 
-def positions(points: pd.DataFrame, axes: Axes, feature: Feature, width: int = 38) -> pd.Series:
-    """Label the x axis for a table of `value` or `level`, and return where each row belongs."""
-    label_x(axes, feature, points["value"], width)
-    if not feature.categorical:
-        return points["value"]
-    levels = sorted(points["level"].unique())
-    upright = sum(map(len, levels)) < width
-    axes.set_xticks(
-        range(len(levels)), [short(v, 14) for v in levels], rotation=0 if upright else 90
-    )
+def bulk(values: pd.Series) -> tuple[float, float]:
+    """Return the range of the values, less a few so far out that they would flatten the rest.
+
+    >>> bulk(pd.Series([*range(40), 900]))
+    (0.0, 39.0)
+    """
+    low, high = values.quantile([0.05, 0.95])
+    reach = FAR_OUT * (high - low)
+    near = values[values.between(low - reach, high + reach)] if reach else values
+    return float(near.min()), float(near.max())
+
+
+def positions(
+    points: pd.DataFrame, axes: Axes, feature: Feature, width: int = 38, mixes: int | None = None
+) -> pd.Series:
+    """Label the x axis for a table of `value` or `level`, and return where each row belongs.
+
+    The first `mixes` rows, or else all, are mixes. Those far out go to a shaded strip at the edge.
+    """
+    values = points["value"]
+    label_x(axes, feature, values, width)
+    if feature.categorical:
+        return _level_positions(points["level"], axes, feature, width)
+    if is_logarithmic(feature, values):
+        return values
+    low, high = bulk(values.iloc[:mixes])
+    strip = STRIP * (high - low)
+    for end, side, far in ((low, -1, values < low), (high, 1, values > high)):
+        if len(far_mixes := values.iloc[:mixes][far.iloc[:mixes]]):
+            axes.axvspan(end + side * strip, end + 3 * side * strip, color=PALE, zorder=0)
+            ends = " to ".join(dict.fromkeys(map(brief, (far_mixes.min(), far_mixes.max()))))
+            mark = f"Shaded: {counted(len(far_mixes), 'row')} at {ends}"
+            axes.set_xlabel(f"{axes.get_xlabel()}\n{mark}")
+    return values.mask(values < low, low - 2 * strip).mask(values > high, high + 2 * strip)
+
+
+def _level_positions(stated: pd.Series, axes: Axes, feature: Feature, width: int) -> pd.Series:
+    levels = sorted(stated.unique())
+    labels = [short(level_label(feature, level), 16) for level in levels]
+    is_upright = max(map(len, labels)) * len(labels) < 1.2 * width
+    axes.set_xticks(range(len(levels)), labels, rotation=0 if is_upright else 90)
     axes.set_xlim(-0.5, len(levels) - 0.5)
-    return points["level"].map(levels.index)
+    return stated.map(levels.index)
 
 
 def shared_legend(figure: Figure, axes: list[Axes], columns: int = 4) -> None:

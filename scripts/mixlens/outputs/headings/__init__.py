@@ -1,6 +1,6 @@
 """The words, unit and rounding of each table's columns, for the page, Word and LaTeX alike.
 
-Each module here has a `TABLES` for the module of the same name in `tables/`. The CSV files and the
+Each module here has a `TABLES`, by the name of the table. The CSV files and the
 workbook keep every column, unrounded, under its own name.
 """
 
@@ -16,20 +16,24 @@ TARGET_UNIT = "{target}"
 
 @dataclass(frozen=True)
 class Heading:
-    """One column. Where the table has `<column>_low` and `<column>_high`, they follow in brackets.
-
-    Without `decimals`, numbers keep three significant digits. A `share` is shown in %. `codes`
-    gives words for the column's values, and `names_features` looks them up in the schema.
-    """
+    """One column. If the table has `<column>_low` and `<column>_high`, they follow in brackets."""
 
     words: str
     unit: str = ""
     decimals: int | None = None
+    """Without them, numbers keep three significant digits."""
+    trailing_zeros: bool = True
     share: bool = False
-    codes: Mapping[str, str] = field(default_factory=dict)
-    names_features: bool = False
+    """The values are fractions, to be shown in %."""
     interval: tuple[str, str] | None = None
     """The columns of the interval's ends, if they have other names."""
+    codes: Mapping[str, str] = field(default_factory=dict)
+    is_name: bool = False
+    """A number here only names something, such as a row."""
+    names_features: bool = False
+    names_models: bool = False
+    level_of: str = ""
+    """The values are levels of the feature that this other column names."""
 
 
 Headings = Mapping[str, Heading]
@@ -37,13 +41,14 @@ Headings = Mapping[str, Heading]
 and a table without any headings is left to the CSV file and the workbook."""
 
 FEATURE = Heading("Input", names_features=True)
-MODEL = Heading("Model")
+MODEL = Heading("Model", names_models=True)
 VALIDATION = Heading("Scored on", codes=VALIDATIONS)
 SETTING = Heading("Settings", codes={Setting.FIXED: "the paper's"})
 VARIANT = Heading(
     "Variant",
     codes={
         Variant.MAIN: "plain",
+        Variant.INFORMED: "told the lab and extra inputs",
         "complete_chemistry": "only rows with full chemistry",
         "ssa_imputed": "surface area filled in",
         "ssa_removed": "surface area left out",

@@ -1,69 +1,105 @@
-"""One page that works offline, and one workbook."""
+"""One page that works offline: the answers, then the evidence, then the methods and tables."""
 
 import base64
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
-import pandas as pd
 import yaml
 from PIL import Image
 
 from mixlens import __version__
 from mixlens.core.fingerprint import DISTRIBUTIONS
-from mixlens.core.schema import Schema
-from mixlens.core.settings.study import Study
-from mixlens.outputs.catalogue import SECTIONS, Output
-from mixlens.outputs.report.answers import Answers, number
-from mixlens.outputs.report.workbook import to_workbook
-from mixlens.recipes import get_recipe
+from mixlens.outputs.catalogue import Section
+from mixlens.outputs.report.answers import Answer, attention
+from mixlens.outputs.report.answers.first_screen import answers, overview
+from mixlens.outputs.report.audit import audit_tables
+from mixlens.outputs.report.content import Content, Part, Picture
+from mixlens.outputs.report.methods import methods
+from mixlens.outputs.report.printed import HEADINGS, printed_tables
+from mixlens.outputs.report.terms import terms_in
 
-ROWS_SHOWN = 120
-LIBRARIES = "snakemake pandas scikit-learn scikit-optimize catboost lightgbm xgboost shap pyoperon"
-PIXELS_PER_INCH = 125
+TITLES: dict[Section, str] = {
+    "New lab": "How wrong it will be",
+    "Explanation": "What drives the result",
+    "Screening": "How much cement can be replaced",
+    "Models": "How the models compare",
+    "Formula": "A formula",
+    "Data": "The data",
+}
+LIBRARIES = "snakemake pandas scikit-learn scikit-optimize catboost lightgbm xgboost shap"
+PAGE_DPI = 150
+SCREEN_PIXELS_PER_INCH = 120
 
 
-@dataclass(frozen=True)
-class Report:
-    name: str
-    study: Study
-    schema: Schema
-    tables: dict[str, pd.DataFrame]
-    figures: dict[str, bytes]
-    captions: dict[str, list[Output]]
-    data_digests: dict[str, str]
+class Evidence(NamedTuple):
+    section: Section
+    lines: list[str]
+    pictures: list[Picture]
 
-    def html(self) -> str:
-        environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-        )
-        environment.filters |= {"cell": _cell, "picture": _picture}
-        return environment.get_template("page.html").render(
-            vars(self),
-            recipe=get_recipe(self.study.recipe),
-            answers=Answers(self.tables, self.schema).by_question(),
-            sections=[s for s in SECTIONS if any(e.section == s for e in self.captions["tables"])],
-            rows_shown=ROWS_SHOWN,
-            versions={"mixlens": __version__} | dict(_versions()),
-            settings=yaml.safe_dump(
-                self._settings(), sort_keys=False, allow_unicode=True, default_flow_style=None
-            ),
-        )
 
-    def workbook(self) -> bytes:
-        credit = "Simulated data." if self.study.simulated else self.study.credit
-        contents = [(entry.name, entry.caption) for entry in self.captions["tables"]]
-        index = pd.DataFrame([("(data)", credit), *contents], columns=["sheet", "caption"])
-        return to_workbook({"contents": index} | self.tables)
+class Chapter(NamedTuple):
+    """What the page says of one property."""
 
-    def _settings(self) -> dict[str, object]:
-        """The page is sent to others, so it names the data's file but not its folder."""
-        return self.study.model_dump(mode="json") | {"data": list(self.data_digests)}
+    key: str
+    part: Part
+    answers: list[Answer]
+    evidence: list[Evidence]
+
+
+def html(content: Content) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters["inline"] = _inline
+    data = attention.data(content)
+    chapters = [
+        _chapter(key, part, [] if content.has_several else [data])
+        for key, part in content.parts.items()
+    ]
+    tables = [*printed_tables(content), *audit_tables(content.first)]
+    return environment.get_template("page.html").render(
+        content=content,
+        alarms=attention.alarms(content),
+        figure_warnings=attention.figure_warnings(content),
+        overview=overview(content),
+        chapters=chapters,
+        data=data,
+        titles=TITLES,
+        methods=methods(content),
+        tables=tables,
+        files_only=dict.fromkeys(t.name for t in content.tables() if t.name not in HEADINGS),
+        terms=terms_in(repr([tables, [_words(chapter) for chapter in chapters]]), content),
+        versions={"mixlens": __version__} | dict(_versions()),
+        settings=_settings(content),
+    )
+
+
+def _chapter(key: str, part: Part, further: list[Answer]) -> Chapter:
+    own, evidence = [*answers(part), *further], []
+    for section in TITLES:
+        lines = [line for answer in own if answer.section == section for line in answer.evidence]
+        pictures = [picture for picture in part.pictures if picture.section == section]
+        if lines or pictures:
+            evidence.append(Evidence(section, lines, pictures))
+    return Chapter(key, part, own, evidence)
+
+
+def _words(chapter: Chapter) -> list[object]:
+    return [chapter.answers, [picture.caption for picture in chapter.part.pictures]]
+
+
+def _settings(content: Content) -> str:
+    """The page is sent to others, so it names the study's files but not their folders."""
+    study = content.study
+    settings = study.model_dump(mode="json") | {"data": [Path(file).name for file in study.data]}
+    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
 
 def _versions() -> Iterator[tuple[str, str]]:
@@ -72,19 +108,13 @@ def _versions() -> Iterator[tuple[str, str]]:
             yield from ((name, found.version) for found in metadata.distributions(name=name))
 
 
-def _cell(value: object) -> str:
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() else number(value)
-    return str(value)
-
-
-def _picture(png: bytes) -> dict[str, object]:
-    with Image.open(io.BytesIO(png)) as image:
-        return {
-            "note": image.info.get("Description", ""),
-            "empty": "Warning" in image.info,
-            "width": round(image.width / image.info["dpi"][0] * PIXELS_PER_INCH),
-            "base64": base64.b64encode(png).decode(),
-        }
+def _inline(png: bytes) -> dict[str, object]:
+    """Shrink a figure to a sixth of its file's size, so that the page can be sent by e-mail."""
+    image = Image.open(io.BytesIO(png))
+    dpi, smaller = image.info["dpi"][0], io.BytesIO()
+    reduced = image.reduce(max(1, round(dpi / PAGE_DPI)))
+    reduced.quantize(method=Image.Quantize.FASTOCTREE).save(smaller, "png")
+    return {
+        "width": round(image.width / dpi * SCREEN_PIXELS_PER_INCH),
+        "base64": base64.b64encode(smaller.getvalue()).decode(),
+    }

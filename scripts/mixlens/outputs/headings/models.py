@@ -1,0 +1,50 @@
+"""Headings of the tables of scores."""
+
+from mixlens.outputs.headings import (
+    MAE,
+    MODEL,
+    R2,
+    RMSE,
+    SETTING,
+    TARGET_UNIT,
+    VALIDATION,
+    VARIANT,
+    Heading,
+    Headings,
+)
+
+_SCORES = {"r2": R2, "rmse": RMSE, "mae": MAE}
+_RANKING = {"model": MODEL, **_SCORES}
+
+TABLES: dict[str, Headings] = {
+    "metrics": {
+        "model": MODEL,
+        "setting": SETTING,
+        "variant": VARIANT,
+        "validation": VALIDATION,
+        **_SCORES,
+    },
+    "model_differences": {
+        "validation": VALIDATION,
+        "model": MODEL,
+        "rmse": RMSE,
+        "difference": Heading("RMSE above the leader's", TARGET_UNIT),
+        "standing": Heading("Standing"),
+    },
+    "best_rival": {
+        "validation": VALIDATION,
+        "variant": VARIANT,
+        "rmse": Heading("RMSE of the recommended model", TARGET_UNIT),
+        "rival_label": Heading("Best rival"),
+        "rival_rmse": Heading("Its RMSE", TARGET_UNIT),
+        "gain_pct": Heading("Gain", "%", 1, interval=("gain_low", "gain_high")),
+        "standing": Heading("Standing"),
+    },
+    "weighted_models": _RANKING,
+    "unweighted_models": _RANKING,
+    "sensitivity": {
+        "variant": VARIANT,
+        **_RANKING,
+        "skipped_because": Heading("Skipped because"),
+    },
+}

@@ -1,0 +1,56 @@
+"""What in the data, or in the figures, a reader must know of."""
+
+from collections.abc import Iterator
+
+from mixlens.core.findings import Action, Finding
+from mixlens.outputs.report.answers import Answer
+from mixlens.outputs.report.audit import excluded_by_hand, flags_in_use
+from mixlens.outputs.report.content import Content
+from mixlens.outputs.words import counted, feature_label
+
+
+def alarms(content: Content) -> list[str]:
+    """Return what makes every score suspect."""
+    audit = content.first.tables["audit"]
+    leaks = audit[audit["finding"] == Finding.NEARLY_THE_TARGET]
+    return [
+        f"The input “{leak.column}” is nearly the result itself: {leak.detail.rstrip('.')}. Unless "
+        "it is known before a mix is tested, every score here is too good: take it out."
+        for leak in leaks.itertuples()
+    ]
+
+
+def figure_warnings(content: Content) -> list[str]:
+    pictures = (picture for part in content.parts.values() for picture in part.pictures)
+    return sorted({picture.warning for picture in pictures} - {""})
+
+
+def data(content: Content) -> Answer:
+    audit, fates = content.first.tables["audit"], content.first.tables["rows"]
+    count, flags = fates.set_index("fate")["rows"], flags_in_use(audit)
+    short = f"Of {count['read']:,} rows, {count['used']:,} are used"
+    if by_hand := excluded_by_hand(audit)["rows"].sum():
+        short += f"; {by_hand:,} were excluded by hand"
+    short += "."
+    if len(flags):
+        short += (
+            f" The audit flags {flags['row'].nunique():,} of those in use, most often for "
+            f"“{flags['finding'].value_counts().idxmax()}”."
+        )
+    return Answer("Data", "What in the data needs attention?", short, list(_evidence(content)))
+
+
+def _evidence(content: Content) -> Iterator[str]:
+    audit = content.first.tables["audit"]
+    for exclusion in excluded_by_hand(audit).itertuples():
+        yield f"Excluded by hand, {counted(exclusion.rows, 'row')}: {exclusion.reason}."
+    flagged = flags_in_use(audit).groupby("finding")["row"].nunique()
+    for finding, rows in flagged.sort_values(ascending=False, kind="stable").items():
+        yield f"Flagged and kept, {counted(rows, 'row')}: {finding}."
+    if absent := [feature_label(feature) for feature in content.first.schema.absent]:
+        yield f"The table has no values of these, so no model uses them: {'; '.join(absent)}."
+    unused = audit[
+        (audit["finding"] == Finding.COLUMN_NOT_USED) & (audit["action"] == Action.FLAGGED)
+    ]
+    if len(unused):
+        yield f"The study does not read {counted(len(unused), 'column')} of the sheet."

@@ -1,0 +1,137 @@
+"""Which inputs matter: first what holds within labs, and only then what a model has learned."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from mixlens.analysis.verdicts import Verdict
+from mixlens.outputs.report.answers import Answer
+from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, between, untuned_scores
+from mixlens.outputs.report.content import Part
+from mixlens.outputs.words import (
+    brief,
+    capitalised,
+    feature_label,
+    in_sentence,
+    level_label,
+    listed,
+)
+
+FIRM = (Verdict.HOLDS, Verdict.CLEAR)
+MOST_NAMED = 3
+DOUBTS = {
+    Verdict.MARKS_LABS: "These differ between labs far more than within any, so they only tell "
+    "labs apart",
+    Verdict.DISAGREE: "The labs that varied these disagree on which way they act",
+    Verdict.TIED: "These changed together with another input, so their own effect is unknown",
+    Verdict.UNSETTLED: "The effect of these may be chance",
+    Verdict.TOO_FEW: "Too few labs varied these to tell",
+}
+
+
+def drivers(part: Part) -> Answer | None:
+    table = part.table("drivers")
+    if table.empty:
+        return None
+    firm = [row for _, row in table[table["verdict"].isin(FIRM)].iterrows()]
+    if firm:
+        trends = listed([_trend(part, row) for row in firm[:MOST_NAMED]])
+        short = f"The result {trends}."
+        if len(firm) > MOST_NAMED:
+            short += f" {len(firm) - MOST_NAMED} more are shown below."
+    elif part.data.has_sources:
+        short = "No input has an effect on which the labs agree."
+    else:
+        short = "No input has an effect that stands out from chance."
+    if markers := _names(part, table, Verdict.MARKS_LABS)[:MOST_NAMED]:
+        verb = "tell" if len(markers) > 1 else "tells"
+        short += f" {capitalised(listed(markers))} only {verb} labs apart."
+    question = "What holds across labs?" if part.data.has_sources else "What matters in this table?"
+    evidence = [
+        *(_effect(part, row) for row in firm),
+        *(
+            f"{doubt}: {'; '.join(names)}."
+            for verdict, doubt in DOUBTS.items()
+            if (names := _names(part, table, verdict))
+        ),
+        *_model(part),
+        *_thresholds(part),
+    ]
+    return Answer("Explanation", question, short, evidence)
+
+
+def _name(part: Part, feature: str) -> str:
+    own = part.schema[feature]
+    return in_sentence(own.about or feature_label(own))
+
+
+def _names(part: Part, table: pd.DataFrame, verdict: Verdict) -> list[str]:
+    return [_name(part, name) for name in table.loc[table["verdict"] == verdict, "feature"]]
+
+
+def _level(part: Part, row: pd.Series) -> str:
+    return (
+        f"{_name(part, row['feature'])} “{level_label(part.schema[row['feature']], row['level'])}”"
+    )
+
+
+def _trend(part: Part, row: pd.Series) -> str:
+    rises = row["effect"] > 0
+    if row["level"]:
+        text = f"is {'higher' if rises else 'lower'} with {_level(part, row)}"
+    else:
+        text = f"{'rises' if rises else 'falls'} with {_name(part, row['feature'])}"
+    if row["verdict"] == Verdict.HOLDS:
+        text += f" ({row['labs_agree']:.0f} of {row['labs_varied']:.0f} labs)"
+    return text
+
+
+def _effect(part: Part, row: pd.Series) -> str:
+    if row["level"]:
+        change = f"With {_level(part, row)} in place of the others"
+    else:
+        unit = part.schema[row["feature"]].unit
+        ends = f"from {brief(row['low'])} to {brief(row['high'])} {unit}".rstrip()
+        change = f"As {_name(part, row['feature'])} goes {ends}"
+    text = f"{change}, the result changes by {'+' if row['effect'] > 0 else ''}"
+    text += f"{part.amount(row['effect'])}{between(row, 'effect')}."
+    if row["verdict"] == Verdict.HOLDS:
+        text += (
+            f" Of the {row['labs_varied']:.0f} labs that varied it, {row['labs_agree']:.0f} saw it "
+            "act that way, allowing for what else they changed."
+        )
+    return text
+
+
+def _model(part: Part) -> Iterator[str]:
+    importance, scores = part.table("importance"), untuned_scores(part, part.data.holdout)
+    if importance.empty:
+        return
+    label, top = importance["label"].iloc[0], importance.head(MOST_NAMED)
+    shares = (f"{_name(part, row.feature)} ({row.share_pct:.0f}%)" for row in top.itertuples())
+    text = (
+        f"The SHAP figures describe one model, {label}, and show associations, not causes. It "
+        f"leans most on {listed(shares)}."
+    )
+    own = scores.loc[scores["label"] == label, "rmse"]
+    if len(own) and not beats_guessing(own.iloc[0], scores):
+        text += (
+            f" {capitalised(WHERE[part.data.holdout])} it is no better than guessing the average, "
+            "so trust its patterns only where the evidence above bears them out."
+        )
+    yield text
+
+
+def _thresholds(part: Part) -> Iterator[str]:
+    table = part.table("thresholds")
+    if table.empty:
+        return
+    for _, row in table[table["located"]].iterrows():
+        name, value = _name(part, row["feature"]), f"{brief(row['value'])} {row['unit']}".rstrip()
+        place = f"{value}{between(row, 'value')}"
+        if side := row["prediction_above"]:
+            yield f"With {name} above {place}, predictions are {side} than average."
+        else:
+            yield f"The curve of {name} bends at {place}."
+    if not table["located"].any():
+        yield "The data locate no threshold: the bends in the model's curves may be its own quirks."

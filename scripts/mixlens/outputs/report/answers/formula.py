@@ -1,0 +1,25 @@
+"""Whether a formula can stand in for a model."""
+
+from mixlens.outputs.report.answers import Answer
+from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, untuned_scores
+from mixlens.outputs.report.content import Part
+
+
+def formula(part: Part) -> Answer | None:
+    table, scores = part.table("formula"), untuned_scores(part, part.data.holdout)
+    if table.empty:
+        return None
+    chosen, where = table[table["chosen"]].iloc[0], WHERE[part.data.holdout]
+    rmse = chosen[f"{part.data.holdout}_rmse"]
+    if beats_guessing(rmse, scores):
+        short = f"Yes, a short one that is typically off by {part.amount(rmse)} {where}."
+    else:
+        short = f"None that beats guessing the average {where}."
+    evidence = [f"{part.schema.target.axis_label} = {chosen['formula']}"]
+    if chosen["where"]:
+        evidence.append(f"Here {chosen['where']}. Beyond a range, use its nearest end.")
+    evidence.append(
+        f"Formulas found in this way have an error of {part.amount(rmse)} {where}, and of "
+        f"{part.amount(chosen['cv_rmse'])} in cross-validation."
+    )
+    return Answer("Formula", "Is there a formula?", short, evidence)

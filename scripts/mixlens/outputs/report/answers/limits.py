@@ -1,0 +1,60 @@
+"""How much cement each SCM can replace."""
+
+import pandas as pd
+
+from mixlens.outputs.report.answers import Answer
+from mixlens.outputs.report.content import Part
+from mixlens.outputs.words import capitalised, counted, in_sentence, listed
+
+MOST_NAMED = 8
+
+
+def limits(part: Part) -> Answer | None:
+    table, types = part.table("screening"), part.table("scm_types")
+    if table.empty:
+        return None
+    names = types.set_index("scm_type")["name"].map(in_sentence)
+    kept = part.table("screening_levels")["reducing_below"].iloc[0]
+    found = [
+        f"{names[scm['scm_type']]} {_limit(scm, 'pooled_')}"
+        for _, scm in table.dropna(subset="pooled_limit_pct").iterrows()
+    ]
+    if len(found) > MOST_NAMED:
+        found[MOST_NAMED:] = [f"{len(found) - MOST_NAMED} more"]
+    weakening = names[table.loc[table["pooled_limit_pct"].isna(), "scm_type"]]
+    sentences = []
+    if found:
+        sentences.append(f"Strength keeps {kept:.0%} of the control's up to: {listed(found)}.")
+    if len(weakening):
+        sentences.append(f"{capitalised(listed(weakening))} kept it at no level tested.")
+    sentences.append("These screen materials, and are no design limits.")
+    evidence = [
+        "A replacement limit is the share of the cement that an SCM (a supplementary cementitious "
+        f"material) can replace before the mean strength first falls below {kept:.0%} of the "
+        "control's. It comes from the measured results alone, and from no model.",
+        "Use the pooled limit, which averages neighbouring levels. The paper's rule takes each "
+        "level on its own, so one odd mix can end the range; it is given for comparison with that "
+        "paper. Neither is a design limit: they say nothing of durability or your own material.",
+        *(_line(scm, names[scm["scm_type"]]) for _, scm in table.iterrows()),
+    ]
+    return Answer("Screening", "How much cement can be replaced?", " ".join(sentences), evidence)
+
+
+def _line(scm: pd.Series, name: str) -> str:
+    title = name if name == scm["scm_type"] else f"{capitalised(name)} ({scm['scm_type']})"
+    text = f"{title}: {_limit(scm, 'pooled_')}"
+    low, high = scm[["pooled_limit_low", "pooled_limit_high"]]
+    if pd.notna(high):
+        text += f" (95% interval {low:.1f} to {high:.1f})"
+    text += f", from {counted(scm['mixes'], 'mix', 'mixes')}"
+    if scm["sources"]:
+        text += f" in {counted(scm['sources'], 'lab')}"
+    return f"{text}. By the paper's rule: {_limit(scm, '')}. {scm['note']}".rstrip()
+
+
+def _limit(scm: pd.Series, prefix: str) -> str:
+    limit, reached = scm[[f"{prefix}limit_pct", f"{prefix}limit_reached"]]
+    if pd.isna(limit):
+        why = "the first level reduces strength" if reached else "every level rounds to zero"
+        return f"none, as {why}"
+    return f"{limit:.1f}%" if reached else f"at least {limit:.1f}%"

@@ -1,0 +1,40 @@
+"""What several answers read from the table of scores."""
+
+import pandas as pd
+
+from mixlens.core.runs import Validation
+from mixlens.fitting.scores import untuned_runs
+from mixlens.models import BASELINE, RECOMMENDED
+from mixlens.outputs.report.content import Part
+from mixlens.outputs.words import number
+
+WHERE: dict[str, str] = {
+    Validation.CV: "in cross-validation",
+    Validation.TEST: "on the test set",
+    Validation.NEW_SOURCE: "in new labs",
+    Validation.NEW_MIX: "on new mixes",
+}
+TIE = 1e-6
+
+
+def untuned_scores(part: Part, validation: str) -> pd.DataFrame:
+    """Return a row for each model, and one for guessing the average."""
+    metrics = part.table("metrics")
+    return untuned_runs(metrics, validation).set_index("model") if len(metrics) else metrics
+
+
+def beats_guessing(rmse: float, scores: pd.DataFrame) -> bool:
+    return bool(rmse < scores.at[BASELINE, "rmse"] * (1 - TIE))
+
+
+def model_name(model: str, label: str) -> str:
+    """Name a model inside a sentence."""
+    return {RECOMMENDED: "the recommended model", BASELINE: "guessing the average"}.get(
+        model, label
+    )
+
+
+def between(row: pd.Series, column: str) -> str:
+    """Word the interval of a column, if it has one."""
+    low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
+    return "" if pd.isna(low) else f" (95% interval {number(low)} to {number(high)})"

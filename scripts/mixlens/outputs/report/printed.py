@@ -1,0 +1,123 @@
+"""Tables as a reader sees them: worded, rounded and with units. Every cell is finished text."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from mixlens.core.schema import with_unit
+from mixlens.outputs.headings import (
+    TARGET_UNIT,
+    Heading,
+    Headings,
+    data,
+    explanation,
+    models,
+    new_lab,
+    screening,
+    tuning,
+)
+from mixlens.outputs.report.content import Content, Part
+from mixlens.outputs.words import brief, feature_label, level_label, number
+
+HEADINGS: dict[str, Headings] = {
+    name: headings
+    for module in (data, models, tuning, new_lab, explanation, screening)
+    for name, headings in module.TABLES.items()
+}
+
+_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
+
+
+class PrintedColumn(NamedTuple):
+    header: str
+    cells: list[str]
+    holds_numbers: bool
+
+
+class PrintedTable(NamedTuple):
+    name: str
+    caption: str
+    columns: list[PrintedColumn]
+
+    @property
+    def rows(self) -> Iterator[tuple[str, ...]]:
+        return zip(*(column.cells for column in self.columns), strict=True)
+
+
+def printed_tables(content: Content) -> list[PrintedTable]:
+    """Return the study's tables that have headings and rows, in the order of their numbers."""
+    mark = " Simulated data." if content.study.simulated else ""
+    return [
+        PrintedTable(
+            table.key,
+            plain(table.caption + mark),
+            printed_columns(table.rows, HEADINGS[table.name], table.part),
+        )
+        for table in content.tables()
+        if table.name in HEADINGS and len(table.rows)
+    ]
+
+
+def printed_columns(table: pd.DataFrame, headings: Headings, part: Part) -> list[PrintedColumn]:
+    records = table.to_dict("records")
+    columns = []
+    for name, heading in headings.items():
+        if name not in table:
+            continue
+        low, high = heading.interval or (f"{name}_low", f"{name}_high")
+        codes = _model_labels(part) if heading.names_models else heading.codes
+        cells = [_cell(record, name, heading, codes, part) for record in records]
+        if not any(cells):
+            continue
+        has_interval = low in table and table[low].notna().any()
+        if has_interval:
+            ends = zip(cells, table[low], table[high], strict=True)
+            cells = [_with_interval(cell, start, end, heading) for cell, start, end in ends]
+        unit = "%" if heading.share else heading.unit.replace(TARGET_UNIT, part.schema.target.unit)
+        header = with_unit(heading.words, unit) + (" [95% interval]" if has_interval else "")
+        columns.append(PrintedColumn(plain(header), cells, table[name].dtype.kind in "iuf"))
+    return columns
+
+
+def plain(text: str) -> str:
+    """Put text on one line, without the control characters that a Word file cannot hold."""
+    return _UNPRINTABLE.sub(" ", text).strip()
+
+
+def _cell(
+    record: Mapping[Any, Any], name: str, heading: Heading, codes: Mapping[str, str], part: Part
+) -> str:
+    value = record[name]
+    if pd.isna(value) or value == "":
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if heading.names_features:
+        feature = part.schema[value]
+        return plain(with_unit(feature_label(feature), feature.unit))
+    if heading.level_of:
+        return plain(level_label(part.schema[record[heading.level_of]], value))
+    if isinstance(value, str) or heading.is_name:
+        return plain(codes.get(value, str(value)))
+    return _rounded(value, heading)
+
+
+def _with_interval(cell: str, low: float, high: float, heading: Heading) -> str:
+    if pd.isna(low) or pd.isna(high):
+        return cell
+    return f"{cell or 'none'} [{_rounded(low, heading)} to {_rounded(high, heading)}]"
+
+
+def _rounded(value: float, heading: Heading) -> str:
+    if heading.share:
+        return f"{100 * value:z.{heading.decimals or 0}f}"
+    if heading.decimals is not None:
+        return f"{value:z,.{heading.decimals}f}"
+    return number(value) if heading.trailing_zeros and isinstance(value, float) else brief(value)
+
+
+def _model_labels(part: Part) -> dict[str, str]:
+    metrics = part.table("metrics")
+    return dict(zip(metrics["model"], metrics["label"], strict=True)) if len(metrics) else {}

@@ -1,0 +1,31 @@
+"""A study's answers in a few lines, for the terminal to print at the end of a run."""
+
+import json
+
+from mixlens.outputs.report.answers import accuracy, attention
+from mixlens.outputs.report.answers.drivers import drivers
+from mixlens.outputs.report.answers.limits import limits
+from mixlens.outputs.report.content import Content
+
+
+def summary(content: Content) -> str:
+    """Return JSON with `title`, `simulated`, and the lists `answers` and `attention`."""
+    if content.has_several:
+        lines = [
+            f"{part.title}: {answer.short}"
+            for part in content.parts.values()
+            if (answer := accuracy.error(part))
+        ]
+    else:
+        found = (ask(content.first) for ask in (accuracy.error, accuracy.trials, drivers, limits))
+        lines = [answer.short for answer in found if answer]
+    warnings = [*attention.alarms(content), *attention.figure_warnings(content)]
+    return json.dumps(
+        {
+            "title": content.title,
+            "simulated": content.study.simulated,
+            "answers": lines,
+            "attention": [*warnings, attention.data(content).short],
+        },
+        indent=2,
+    )
