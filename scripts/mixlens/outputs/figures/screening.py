@@ -37,25 +37,26 @@ def screening_limits(screening: pd.DataFrame, schema: Schema) -> Figure:
     up with the control's, and the limit lies between that and the next. Lines are 95% intervals
     from resampling labs. Use the pooled limit; neither is a design limit."""
     note = "≥: strength never dropped in the tested range. *: rests on one or two labs."
-    figure, axes = panels(2, 2, 1.1 + 0.22 * len(screening), note=note, sharey=True, sharex=True)
+    figure, axes = panels(2, 2, 1.0 + 0.32 * len(screening), note=note, sharey=True, sharex=True)
     y = np.arange(len(screening))
     for panel, prefix, name in zip(
         axes, ("pooled_", ""), ("Pooled levels", "The paper's rule"), strict=True
     ):
         limit, high = screening[f"{prefix}limit_pct"], screening[f"{prefix}limit_high"]
         kept = screening[f"{prefix}highest_tested_pct"]
-        panel.barh(y, screening["tested_to_pct"], 0.6, color=PALE, label="Range tested")
-        panel.barh(y, kept, 0.6, color=SKY, label="Levels that keep strength")
+        panel.barh(y, screening["tested_to_pct"], 0.36, color=PALE, label="Range tested")
+        panel.barh(y, kept, 0.36, color=SKY, label="Levels that keep strength")
         panel.hlines(y, screening[f"{prefix}limit_low"], high, color=GREY, linewidth=0.8)
         panel.plot(limit, y, "D", color=BLUE, label="Limit")
-        column = panel.secondary_yaxis("right")
-        column.set_ticks(y, [_limit(scm, prefix) for _, scm in screening.iterrows()])
-        column.tick_params(length=0)
-        column.spines[:].set_visible(False)
+        for row, (_, scm) in enumerate(screening.iterrows()):
+            place = (np.nan_to_num(limit.iloc[row]), row)
+            panel.annotate(
+                _limit(scm, prefix), place, (1, 5), textcoords="offset points", size="small"
+            )
         panel.set(title=name, xlabel="Replacement level (%)")
     few = np.where(screening["sources"].between(1, FEW_SOURCES), "*", "")
     name_rows(axes[0], screening["scm_type"].map(partial(_name, schema)) + few)
-    axes[0].set_xlim(0, None)
+    axes[0].set(xlim=(0, None), ylim=(len(y) - 0.5, -0.8))
     shared_legend(figure, axes)
     return figure
 

@@ -36,7 +36,8 @@ def _data(content: Content) -> Iterator[str]:
             yield f"The recommended model also uses: {_labels(part.schema.extras)}."
     if schema.engineered:
         yield "The table held these columns already."
-    yield recipe.rules.methods(study.preparation, schema)
+    else:
+        yield recipe.rules.methods(study.preparation, schema)
     yield "A repeated test is kept once. Outliers are flagged and kept."
 
 

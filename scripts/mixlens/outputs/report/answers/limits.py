@@ -4,16 +4,17 @@ import pandas as pd
 
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.content import Part
-from mixlens.outputs.words import capitalised, counted, in_sentence, listed
+from mixlens.outputs.words import capitalised, counted, in_sentence, level_label, listed
+from mixlens.recipes.scm import TYPE
 
 MOST_NAMED = 8
 
 
 def limits(part: Part) -> Answer | None:
-    table, types = part.table("screening"), part.table("scm_types")
+    table = part.table("screening")
     if table.empty:
         return None
-    names = types.set_index("scm_type")["name"].map(in_sentence)
+    names = {code: in_sentence(level_label(part.schema[TYPE], code)) for code in table["scm_type"]}
     kept = part.table("screening_levels")["reducing_below"].iloc[0]
     found = [
         f"{names[scm['scm_type']]} {_limit(scm, 'pooled_')}"
@@ -21,12 +22,16 @@ def limits(part: Part) -> Answer | None:
     ]
     if len(found) > MOST_NAMED:
         found[MOST_NAMED:] = [f"{len(found) - MOST_NAMED} more"]
-    weakening = names[table.loc[table["pooled_limit_pct"].isna(), "scm_type"]]
+    weakening = table.loc[table["pooled_limit_pct"].isna(), "scm_type"].map(names)
     sentences = []
     if found:
-        sentences.append(f"Strength keeps {kept:.0%} of the control's up to: {listed(found)}.")
+        sentences.append(
+            f"Mean strength holds, at {kept:.0%} of the control's, up to: {listed(found)}."
+        )
     if len(weakening):
-        sentences.append(f"{capitalised(listed(weakening))} kept it at no level tested.")
+        sentences.append(
+            f"{capitalised(listed(weakening))} lost strength at the first level tested."
+        )
     sentences.append("These screen materials, and are no design limits.")
     evidence = [
         "A replacement limit is the share of the cement that an SCM (a supplementary cementitious "
