@@ -1,4 +1,4 @@
-# Explain the best model, and search for a formula.
+# Explain the best model, compare mixes within labs, and search for a formula.
 
 
 def tree_candidates(plan):
@@ -36,12 +36,30 @@ rule interactions:
         execute(params.task, input, output, log)
 
 
+rule within:
+    input:
+        data=stage("data"),
+    output:
+        effects=STAGES + "effects.parquet",
+        lab_effects=STAGES + "lab_effects.parquet",
+        adjusted=STAGES + "adjusted.parquet",
+    log:
+        LOGS + "within.log",
+    priority: 15
+    params:
+        task=task("within"),
+    run:
+        execute(params.task, input, output, log)
+
+
 rule formula:
     input:
         data=stage("data"),
     output:
         front=STAGES + "front.parquet",
         rows=STAGES + "formula_rows.parquet",
+        constants=STAGES + "constants.parquet",
+        predictions=STAGES + "formula_scores.parquet",
     log:
         LOGS + "formula.log",
     priority: 10

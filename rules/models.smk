@@ -26,6 +26,21 @@ rule fit:
         execute(params.task, input, output, log)
 
 
+rule informed:
+    input:
+        data=stage("data"),
+        fits=per_plan(lambda plan: plan.fits(plan.contenders)),
+    output:
+        predictions=STAGES + "informed.parquet",
+    log:
+        LOGS + "informed.log",
+    priority: 10
+    params:
+        task=task("informed", choices=lambda plan: plan.choices(plan.contenders)),
+    run:
+        execute(params.task, input, output, log)
+
+
 rule tune:
     input:
         data=stage("data"),

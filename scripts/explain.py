@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from best import ranked_models
 from job import Job
 from mixlens.analysis.explain.attribution import partial_dependence, shap_table, subjects
 from mixlens.core.settings.analysis import Explaining
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.choice import Choice
+from mixlens.fitting.validation import ranked_models
 
 
 def main(

@@ -2,11 +2,10 @@
 
 import pandas as pd
 
-from best import ranked_models
 from job import Job
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.choice import Choice
-from mixlens.fitting.validation import UnsupportedError, run_sensitivity
+from mixlens.fitting.validation import UnsupportedError, ranked_models, run_sensitivity
 from mixlens.recipes import Sensitivity
 
 

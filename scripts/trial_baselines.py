@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from best import ranked_models
 from job import Job
 from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.choice import Choice
 from mixlens.fitting.trial_baselines import assess_baselines
+from mixlens.fitting.validation import ranked_models
 
 
 def main(

@@ -1,6 +1,4 @@
-"""SHAP values, thresholds and the formula."""
-
-import math
+"""SHAP values and thresholds."""
 
 import numpy as np
 import pandas as pd
@@ -17,10 +15,10 @@ from mixlens.analysis.explain.attribution import (
 )
 from mixlens.analysis.explain.permutation import BACKGROUND_ROWS, permutation_shap
 from mixlens.analysis.explain.thresholds import breakpoints
-from mixlens.analysis.formula import FormulaSearcher, find_formula
-from mixlens.core.settings.analysis import FormulaSearch
+from mixlens.analysis.within.effects import find_effects
 from mixlens.fitting.estimator import StrengthModel
-from mixlens.outputs.tables.explanation import importance, thresholds
+from mixlens.outputs.tables.explanation import importance
+from mixlens.outputs.tables.findings import thresholds
 
 SMALL = {"catboost": {"iterations": 50}, "rf": {"n_estimators": 20}, "ann": {"max_iter": 30}}
 
@@ -65,7 +63,8 @@ def test_the_demos_planted_ranking_and_thresholds_are_recovered(uhpc):
     top = list(importance(shap)["feature"][:4])
     assert top == ["FRI", "W/C", "SR", "Section"]
     curves = pd.concat(partial_dependence([subject], label) for label in top)
-    found = thresholds(curves, shap, uhpc.schema)
+    effects, _, adjusted = find_effects(uhpc)
+    found = thresholds(curves, shap, effects, adjusted, uhpc, 0).query("located")
     corners = found.query("kind == 'breakpoint'").groupby("feature")["value"].agg(list)
     for label, planted, tolerance in [
         ("FRI", 200, 30),
@@ -83,25 +82,3 @@ def test_a_kink_is_found_and_a_straight_line_has_none(kink, slope, sign):
     x = np.arange(20.0)
     assert breakpoints(x, sign * slope * np.abs(x - kink)) == [kink]
     assert breakpoints(x, sign * slope * x) == []
-
-
-def test_the_printed_formula_gives_the_tabulated_predictions(uhpc):
-    front, rows = find_formula(uhpc, FormulaSearch(generations=8), 0)
-    chosen, mixes = front.query("chosen").iloc[0], uhpc.features
-    variables = {label.replace("/", "_"): mixes[label] for label in uhpc.schema.input_names}
-    variables |= {"log_SR": np.log10(mixes["SR"])} | {
-        f"FS_{s}": 1.0 * (mixes["FS"] == s) for s in "NSHT"
-    }
-    by_hand = [
-        eval(chosen["formula"], {"tanh": math.tanh}, mix)
-        for mix in pd.DataFrame(variables).to_dict("records")
-    ]
-    assert by_hand == pytest.approx(list(rows["predicted"]))
-    assert front["training_rmse"].is_monotonic_decreasing
-    assert min(chosen["cv_r2"], chosen["new_source_r2"]) > 0.4
-
-
-def test_a_formulas_variables_stay_within_their_range(uhpc):
-    searcher = FormulaSearcher(uhpc.schema, FormulaSearch(generations=1), 0).fit(uhpc.features)
-    far = searcher.variables(uhpc.features.assign(FRI=1e6))
-    assert (far["FRI"] == uhpc.features["FRI"].max()).all()

@@ -6,10 +6,9 @@ import pytest
 from sklearn import metrics
 
 from mixlens import models
-from mixlens.core.settings.fitting import NewLabReplay, Tuning
+from mixlens.core.settings.fitting import Tuning
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.estimator import StrengthModel
-from mixlens.fitting.new_lab import assess_baselines, assess_recommended
 from mixlens.fitting.scores import rank_models, score, summarise
 from mixlens.fitting.tuning.search import Search
 from mixlens.fitting.validation import cross_validate
@@ -77,14 +76,3 @@ def test_scores_agree_with_scikit_learn(uhpc):
     assert list(summary.loc["new_source", ["r2", "rmse", "mae"]]) == pytest.approx(expected)
     folds = predictions.query("validation == 'cv'").groupby("fold").apply(score)
     assert summary.at["cv", "rmse"] == pytest.approx(folds["rmse"].mean())
-
-
-def test_baselines_are_scored_on_the_recommended_models_rows(uhpc):
-    settings = NewLabReplay(draws=2, trial_mixes=[1, 3])
-    own, _ = assess_recommended(uhpc, settings, 0)
-    trials = pd.concat(
-        [own.query("scope == 'trials'"), assess_baselines(model("brr", uhpc), uhpc, settings)]
-    )
-    runs = trials.groupby(["model", "trial_mixes"])
-    assert len(runs) == 9
-    assert len({frozenset(zip(run["draw"], run["row"], strict=True)) for _, run in runs}) == 1

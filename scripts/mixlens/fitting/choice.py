@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
 
+from mixlens.core.runs import Setting
 from mixlens.models import BASELINE, RECOMMENDED, Params, get_model
 
 
@@ -12,12 +12,12 @@ class Choice:
     """A model at its recipe's untuned setting, with the study's own parameters on top."""
 
     name: str
-    setting: Literal["default", "fixed"] = "default"
+    setting: str = Setting.DEFAULT
     overrides: Params = field(default_factory=dict)
 
     @property
     def params(self) -> Params:
-        fixed = get_model(self.name).fixed if self.setting == "fixed" else {}
+        fixed = get_model(self.name).fixed if self.setting == Setting.FIXED else {}
         return fixed | self.overrides
 
 

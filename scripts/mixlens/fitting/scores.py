@@ -87,14 +87,18 @@ def interval(name: str, samples: "pd.Series | NDArray[np.float64]") -> dict[str,
     return {f"{name}_low": low, f"{name}_high": high}
 
 
-def jackknife_margin(left_out: NDArray[np.float64]) -> NDArray[np.float64]:
+def jackknife_margin(
+    left_out: NDArray[np.float64], informative: int | None = None
+) -> NDArray[np.float64]:
     """Return half the interval of an estimate, from its values with each group left out in turn.
 
     With a dozen groups of unequal size, this keeps its confidence where percentiles fall short.
+    If only some of the groups bear on the estimate, `informative` is their number.
     """
     groups = len(left_out)
+    freedom = min(groups, informative or groups) - 1
     spread = np.sqrt((groups - 1) * left_out.var(axis=0))
-    return np.asarray(stdtrit(groups - 1, (1 + CONFIDENCE) / 2) * spread)
+    return np.asarray(stdtrit(freedom, (1 + CONFIDENCE) / 2) * spread)
 
 
 def between(name: str, centre: float, margin: float) -> dict[str, float]:

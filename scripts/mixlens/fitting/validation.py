@@ -1,15 +1,21 @@
-"""The one cross-validation loop, and the sensitivity runs that reuse it."""
+"""The one cross-validation loop, and the runs that reuse it."""
 
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import clone
 
+from mixlens.core.runs import Validation, Variant
+from mixlens.core.schema import Schema
 from mixlens.data.dataset import Dataset, Split
 from mixlens.data.folds import MIN_ROWS_PER_FOLD
+from mixlens.fitting.choice import Choice
 from mixlens.fitting.estimator import StrengthModel
+from mixlens.fitting.scores import rank_models, ranking, summarise
+from mixlens.models import BASELINE, get_model
 from mixlens.recipes import Sensitivity
 
 
@@ -22,21 +28,68 @@ def cross_validate(
     splits: Iterable[Split],
     retune: Callable[[pd.DataFrame], StrengthModel] | None = None,
 ) -> pd.DataFrame:
-    """Fit afresh on each split's training rows, and return the held-out predictions."""
+    """Fit afresh on each split's training rows, and return the held-out predictions.
+
+    No model is told which lab a scored row comes from, and under the paper's protocol all see the
+    paper's inputs alone.
+    """
     tables = []
-    for validation, fold, train, held_out in splits:
-        start = time.process_time()
-        fitted = (retune(train) if retune else clone(model)).fit(train)
-        table = {
-            "validation": validation,
-            "fold": fold,
-            "row": held_out.index,
-            "measured": held_out[model.schema.target.name].to_numpy(),
-            "predicted": fitted.predict(held_out),
-            "seconds": time.process_time() - start,
-        }
-        tables.append(pd.DataFrame(table))
+    for split in splits:
+        start, train, held_out = time.process_time(), split.train, split.held_out
+        if split.validation != Validation.NEW_SOURCE:
+            train, held_out = train.assign(source=None), held_out.assign(source=None)
+        fitted = retune(train) if retune else clone(model)
+        if split.validation in (Validation.CV, Validation.TEST):
+            fitted.set_params(schema=replace(model.schema, extras=()))
+        rows = held_out_rows(split, model.schema, fitted.fit(train).predict(held_out))
+        tables.append(rows.assign(seconds=time.process_time() - start))
     return pd.concat(tables, ignore_index=True).assign(model=model.name, label=model.model.label)
+
+
+def held_out_rows(split: Split, schema: Schema, predicted: ArrayLike) -> pd.DataFrame:
+    table = {
+        "validation": split.validation,
+        "fold": split.fold,
+        "row": split.held_out.index,
+        "measured": split.held_out[schema.target.name].to_numpy(),
+        "predicted": predicted,
+    }
+    return pd.DataFrame(table)
+
+
+def score_untuned(choice: Choice, data: Dataset, seed: int) -> pd.DataFrame:
+    """Predict under every validation, and again with weights where the recipe balances types."""
+    model = StrengthModel(choice.name, data.schema, choice.params, seed)
+    runs = [cross_validate(model, data.splits()).assign(variant=Variant.MAIN)]
+    if data.schema.balance_by and not model.model.knows_labs and choice.name != BASELINE:
+        model.set_params(weighted=True)
+        runs.append(cross_validate(model, data.splits()).assign(variant=Variant.WEIGHTED))
+    return pd.concat(runs).assign(setting=choice.setting)
+
+
+def score_informed(
+    choices: list[Choice], fits: pd.DataFrame, data: Dataset, seed: int
+) -> pd.DataFrame:
+    """Give the best rival on held-out labs or mixes the extra inputs of the recommended model."""
+    schema, name = data.schema, ranking(summarise(fits), data.holdout)[0]
+    if not schema.extras or get_model(name).knows_labs:
+        return fits[:0]
+    choice = next(choice for choice in choices if choice.name == name)
+    informed = replace(schema, inputs=(*schema.inputs, *schema.extras), extras=())
+    model = StrengthModel(name, informed, choice.params, seed)
+    predictions = cross_validate(model, data.holdout_splits())
+    return predictions.assign(variant=Variant.INFORMED, setting=choice.setting)
+
+
+def ranked_models(
+    choices: list[Choice], fits: pd.DataFrame, schema: Schema, seed: int, weighted: bool = False
+) -> list[StrengthModel]:
+    """Return the `choices`, unfitted, best first by the cross-validation in their `fits`."""
+    params = {choice.name: choice.params for choice in choices}
+    names = list(params)
+    if len(names) > 1:
+        names = rank_models(fits, Variant.WEIGHTED if weighted else Variant.MAIN)
+    return [StrengthModel(name, schema, params[name], seed, weighted) for name in names]
 
 
 def run_sensitivity(model: StrengthModel, data: Dataset, run: Sensitivity) -> pd.DataFrame:
@@ -62,4 +115,5 @@ def run_sensitivity(model: StrengthModel, data: Dataset, run: Sensitivity) -> pd
                 complete = (~gaps).sum()
                 raise UnsupportedError(f"{complete} rows with complete {run.family} are too few")
             data = Dataset(data.features[~gaps], data.folds[~gaps], schema)
-    return cross_validate(clone(model).set_params(schema=schema), data.cv_splits())
+    folds = (split for split in data.splits() if split.validation == Validation.CV)
+    return cross_validate(clone(model).set_params(schema=schema), folds)

@@ -104,7 +104,12 @@ class Plan:
             "tuned": tuned,
             "searches": self.fits(self.tuned_models, "searches"),
             "skipped": [self.stage("skipped")] if reruns else [],
-            "predictions": [*untuned, *tuned, *reruns],
+            "predictions": [
+                *untuned,
+                *tuned,
+                *reruns,
+                *map(self.stage, ("informed", "formula_scores")),
+            ],
             "trials": [self.stage("trials"), self.stage("trial_baselines")],
         }
 

@@ -1,5 +1,6 @@
 """The thresholds that the UHPC paper reads off its curves by eye."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -25,7 +26,7 @@ def breakpoints(x: Floats, y: Floats) -> list[float]:
     """
 
     def error(corners: tuple[float, ...]) -> float:
-        basis = np.column_stack([np.ones_like(x), x, *(np.maximum(x - c, 0) for c in corners)])
+        basis = _broken_line(x, corners)
         return float(np.mean((basis @ np.linalg.lstsq(basis, y)[0] - y) ** 2))
 
     best: tuple[float, ...] = ()
@@ -37,6 +38,11 @@ def breakpoints(x: Floats, y: Floats) -> list[float]:
         if error(rival) <= WORTHWHILE_CUT * error(best):
             best = rival
     return list(best)
+
+
+def bends_upward(x: Floats, y: Floats, corners: Sequence[float]) -> list[bool]:
+    """Say, for each corner, if the broken line's slope rises there."""
+    return [bool(change > 0) for change in np.linalg.lstsq(_broken_line(x, corners), y)[0][2:]]
 
 
 def zero_crossing(x: Floats, shap: Floats) -> tuple[float, bool] | None:
@@ -60,3 +66,7 @@ def zero_crossing(x: Floats, shap: Floats) -> tuple[float, bool] | None:
     left, right = means.index[gap : gap + 2]
     before, after = means.abs().iloc[gap : gap + 2]
     return float(left + (right - left) * before / ((before + after) or 1)), bool(above[gap] > 0)
+
+
+def _broken_line(x: Floats, corners: Sequence[float]) -> Floats:
+    return np.column_stack([np.ones_like(x), x, *(np.maximum(x - c, 0) for c in corners)])

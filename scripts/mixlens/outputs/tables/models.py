@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from mixlens.core.runs import Validation, Variant
+from mixlens.analysis.comparison import against_best_rival, against_leader
+from mixlens.core.runs import Setting, Validation, Variant
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.scores import RUN, SCORES, score_folds, score_intervals, summarise
 from mixlens.models import BASELINE
@@ -11,28 +12,41 @@ from mixlens.outputs.catalogue import output
 
 @output("Models")
 def metrics(predictions: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame:
-    """Scores of every model. "cv" is the mean over the paper's folds. "new_source" is pooled over
-    folds of whole sources, with 95% intervals from resampling sources. A tuned model's "cv" is a
-    selection score: it is the best of many tries on those same folds."""
+    """Scores of every model and formula. Cross-validation is the mean over its folds. New labs or
+    mixes are pooled over their folds, with 95% intervals from resampling them. A tuned model's
+    cross-validation is a selection score: it is the best of many tries on those same folds."""
     table = summarise(predictions)
-    new = predictions[predictions["validation"] == Validation.NEW_SOURCE]
-    if len(new):
-        intervals = new.groupby([*RUN, "validation"]).apply(
-            lambda run: score_intervals(run, run["row"].map(data.folds["group"]), seed)
-        )
-        table = table.join(intervals, on=[*RUN, "validation"])
-    table["selection_score"] = (table["setting"] == "tuned") & (
-        table["validation"] == Validation.CV
+    new = predictions[predictions["validation"] == data.holdout]
+    intervals = new.groupby([*RUN, "validation"]).apply(
+        lambda run: score_intervals(run, run["row"].map(data.folds["group"]), seed)
     )
+    table = table.join(intervals, on=[*RUN, "validation"])
+    is_tuned = table["setting"] == Setting.TUNED
+    table["selection_score"] = is_tuned & (table["validation"] == Validation.CV)
     return table[[*table.columns.drop("label"), "label"]]
 
 
 @output("Models")
 def fold_scores(predictions: pd.DataFrame) -> pd.DataFrame:
     """Scores on each of the paper's folds, and on the test set (fold -1) where there is one."""
-    return score_folds(predictions[predictions["validation"] != Validation.NEW_SOURCE]).drop(
-        columns="label"
-    )
+    papers = predictions["validation"].isin([Validation.CV, Validation.TEST])
+    return score_folds(predictions[papers]).drop(columns="label")
+
+
+@output("Models")
+def model_differences(untuned: pd.DataFrame, informed: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """How much more error each untuned model makes than the leader, on the same rows. The 95%
+    intervals come from leaving out each lab in turn, or else each mix. The leader is a clear winner
+    only if no other model's interval reaches zero."""
+    return against_leader(pd.concat([untuned, informed]), data.folds["group"])
+
+
+@output("Models")
+def best_rival(untuned: pd.DataFrame, informed: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """The recommended model against the best other untuned model under each validation. Both had
+    the same inputs, and neither was told which lab a scored mix came from. The gain is the share
+    of the rival's error that it saves, with a 95% interval from leaving out each lab, or mix."""
+    return against_best_rival(pd.concat([untuned, informed]), data.folds["group"])
 
 
 @output("Models", "scm")
@@ -51,7 +65,7 @@ def unweighted_models(untuned: pd.DataFrame) -> pd.DataFrame:
 def sensitivity(metrics: pd.DataFrame, skipped: pd.DataFrame) -> pd.DataFrame:
     """The best weighted model, rerun with its chemistry or surface area treated differently."""
     cv = metrics[metrics["validation"] == Validation.CV]
-    reruns = cv[~cv["variant"].isin([Variant.MAIN, Variant.WEIGHTED])]
+    reruns = cv[~cv["variant"].isin(list(Variant))]
     reference = cv[(cv["variant"] == Variant.WEIGHTED) & cv["model"].isin(reruns["model"])]
     runs = pd.concat([reference, reruns])
     return pd.concat([runs[["variant", "model", *SCORES]], skipped.astype("str")])

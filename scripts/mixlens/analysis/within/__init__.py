@@ -1,0 +1,1 @@
+"""What each lab's own comparisons say, whatever any model has learned."""

@@ -1,0 +1,142 @@
+"""Figures of what the labs' own comparisons say."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from mixlens.analysis.verdicts import Verdict
+from mixlens.core.schema import Schema, with_unit
+from mixlens.outputs.catalogue import NothingToShowError, output
+from mixlens.outputs.figures import style
+from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, ORANGE, SKY, panels
+from mixlens.outputs.words import brief, counted, feature_label
+
+MOST_ROWS = 15
+MOST_CURVES = 4
+CURVE_POINTS = 8
+FIRM = (Verdict.HOLDS, Verdict.CLEAR)
+POOLED = (*FIRM, Verdict.UNSETTLED, Verdict.DISAGREE)
+
+
+@output("Explanation")
+def driver_evidence(drivers: pd.DataFrame, lab_effects: pd.DataFrame, schema: Schema) -> Figure:
+    """What each input does within labs, as it goes from a low to a high value, allowing for the
+    other inputs. Each dot is a lab that varied it, and an arrowhead is one beyond the axis. The
+    diamond is the pooled effect, with its 95% interval."""
+    top = drivers.head(MOST_ROWS)
+    figure, (axes,) = panels(height=0.8 + 0.34 * len(top))
+    labels = [
+        f"{style.short(feature_label(schema[row.feature]))}\n{_change(row, schema)}"
+        for _, row in top.iterrows()
+    ]
+    _forest(axes, top, lab_effects, schema)
+    axes.set_yticks(range(len(top)), labels)
+    style.shared_legend(figure, [axes])
+    return figure
+
+
+@output("Explanation")
+def category_levels(
+    category_effects: pd.DataFrame, lab_effects: pd.DataFrame, schema: Schema
+) -> Figure:
+    """The effect of each level of each category: as the model has learned it (mean SHAP value),
+    and within the labs that compared it with another level. Lines are 95% intervals."""
+    if category_effects.empty:
+        raise NothingToShowError("The study has no category among its inputs.")
+    commonest = category_effects["mixes"].nlargest(style.MOST_FEATURES).index
+    levels = category_effects.loc[sorted(commonest)]
+    learned = levels["mean_shap"].notna().any()
+    figure, axes = panels(1 + learned, 2, 1.0 + 0.34 * len(levels), sharey=True)
+    _forest(axes[-1], levels, lab_effects, schema)
+    if learned:
+        y = np.arange(len(levels))
+        axes[0].axvline(0, color=LIGHT, linewidth=0.8)
+        axes[0].hlines(y, levels["mean_shap_low"], levels["mean_shap_high"], color=GREY)
+        axes[0].plot(levels["mean_shap"], y, "s", color=GREY)
+        axes[0].set_xlabel(with_unit("Effect in the model", schema.target.unit))
+    labels = [
+        f"{style.short(feature_label(schema[name]), 30)}\n{_level(name, level, schema)}"
+        for name, level in zip(levels["feature"], levels["level"], strict=True)
+    ]
+    axes[0].set_yticks(range(len(levels)), labels)
+    style.shared_legend(figure, axes)
+    return figure
+
+
+@output("Explanation")
+def within_labs(drivers: pd.DataFrame, adjusted: pd.DataFrame, schema: Schema) -> Figure:
+    """Measured results against the leading inputs, once each lab's own level and the effects of
+    its other changes are taken out. A line joins one lab's mixes. An input that no lab varied has
+    no panel."""
+    shown = drivers[drivers["verdict"].isin(POOLED) & (drivers["level"] == "")].head(MOST_CURVES)
+    if shown.empty:
+        raise NothingToShowError("Too few labs varied any input.")
+    figure, axes = panels(len(shown), 2, 2.4)
+    for panel, (_, driver) in zip(axes, shown.iterrows(), strict=True):
+        mixes = adjusted[adjusted["feature"] == driver["feature"]]
+        reach = driver["high"] - driver["low"]
+        mixes = mixes[mixes["value"].between(driver["low"] - reach, driver["high"] + reach)]
+        lines = [_course(lab) for _, lab in mixes.groupby("lab") if lab["value"].nunique() > 1]
+        panel.scatter(mixes["value"], mixes["adjusted"], 5, LIGHT, linewidths=0, rasterized=True)
+        colour = BLUE if driver["verdict"] in FIRM else GREY
+        width = 0.6 if len(lines) > MOST_CURVES else 1.3
+        panel.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=0.7))
+        style.label_x(panel, schema[driver["feature"]], mixes["value"], 50)
+        panel.set(title=_evidence(driver, ": ").capitalize(), ylabel=style.title(schema.target, 30))
+    return figure
+
+
+def _course(lab: pd.DataFrame) -> np.ndarray:
+    """Average a lab's mixes in a few groups along the input, or its line would be a scribble."""
+    parts = np.ceil(lab["value"].rank(method="dense", pct=True) * CURVE_POINTS)
+    return lab.groupby(parts)[["value", "adjusted"]].mean().to_numpy()
+
+
+def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame, schema: Schema) -> None:
+    rows = effects.assign(y=np.arange(len(effects)))
+    pooled = rows[rows["verdict"].isin(POOLED)]
+    compared = rows.dropna(subset="labs_agree")[["feature", "level", "y"]]
+    labs = lab_effects.merge(compared).astype({"effect": float})
+    sizes = [*pooled[["effect_low", "effect_high"]].abs().max(), labs["effect"].abs().quantile(0.8)]
+    edge = 1.15 * (pd.Series(sizes, dtype=float).fillna(0).max() or 1)
+
+    axes.axvline(0, color=LIGHT, linewidth=0.8)
+    y = labs["y"] + np.random.default_rng(0).uniform(-0.25, 0.25, len(labs))
+    x = labs["effect"].clip(-edge, edge)
+    for marker, at in (("o", x.abs() < edge), ("<", x == -edge), (">", x == edge)):
+        if at.any():
+            label = "One lab" if marker == "o" else None
+            axes.plot(x[at], y[at], marker, color=SKY, markersize=3, markeredgewidth=0, label=label)
+    firm = pooled["verdict"].isin(FIRM)
+    for own, colour, label in ((pooled[firm], BLUE, "Firm"), (pooled[~firm], ORANGE, "Not firm")):
+        if len(own):
+            axes.hlines(own["y"], own["effect_low"], own["effect_high"], color=colour)
+            face = colour if colour == BLUE else "white"
+            axes.plot(own["effect"], own["y"], "D", color=colour, mfc=face, ms=5, label=label)
+    for _, row in rows.iterrows():
+        text = _evidence(row, "\n")
+        axes.text(1.02, row["y"], text, transform=axes.get_yaxis_transform(), va="center")
+    axes.set(xlim=(-1.04 * edge, 1.04 * edge), ylim=(len(rows) - 0.4, -0.6))
+    axes.set_xlabel(with_unit("Effect within labs", schema.target.unit))
+
+
+def _evidence(row: pd.Series, separator: str) -> str:
+    if pd.isna(row["labs_agree"]):
+        return str(row["verdict"])
+    if row["verdict"] == Verdict.TOO_FEW:
+        return f"{row['verdict']}{separator}{counted(row['labs_varied'], 'lab')} varied it"
+    return f"{row['verdict']}{separator}{row['labs_agree']:.0f} of {row['labs_varied']:.0f} agree"
+
+
+def _change(driver: pd.Series, schema: Schema) -> str:
+    if driver["level"]:
+        return f"{_level(driver['feature'], driver['level'], schema)}, against the others"
+    if pd.isna(driver["low"]):
+        return ""
+    return f"{brief(driver['low'])} to {brief(driver['high'])} {driver['unit']}".strip()
+
+
+def _level(name: str, level: str, schema: Schema) -> str:
+    return style.short(schema[name].level_labels.get(level, level), 24)
