@@ -53,7 +53,9 @@ onstart:
 
 onsuccess:
     # With tuning switched off, say, the old tuning table would pass for a current one.
+    current = current_files()
     for name, study in STUDIES.items():
-        if Path(f"results/{name}/stages/read.parquet") in current_files():
-            kept = {path for plan in parts(study) for path in plan.standing_files}
-            Ledger(name).remove_all_but(kept | {Path(f"results/{name}/tables/audit.csv")})
+        is_listed = Path(f"results/{name}/stages/properties.txt") in current
+        plans = parts(study) if is_listed else study.possible_parts
+        kept = {path for plan in plans for path in plan.standing_files}
+        Ledger(name).remove_all_but(kept | {Path(f"results/{name}/tables/audit.csv")})
