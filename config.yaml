@@ -21,6 +21,13 @@ studies:
     simulated: true
     new_lab: {draws: 2}
 
+  concrete_demo:
+    title: Ordinary concrete (simulated)
+    recipe: concrete
+    data: data/concrete_demo.csv
+    simulated: true
+    new_lab: {draws: 2}
+
   # Public compilations, which belong to others. `snakemake --cores 8 literature` builds these.
   uhpc_tensile: &malik
     title: UHPC in direct tension

@@ -24,9 +24,9 @@ from mixlens.sheet.locate import Sheet
 
 ROOT = Path(__file__).parents[1]
 BUILT_IN = yaml.safe_load((ROOT / "config.yaml").read_text())["studies"]
-UHPC_DEMO, ASH_DEMO = (
+UHPC_DEMO, ASH_DEMO, CONCRETE_DEMO = (
     BUILT_IN[name] | {"data": str(ROOT / BUILT_IN[name]["data"])}
-    for name in ("uhpc_demo", "ash_demo")
+    for name in ("uhpc_demo", "ash_demo", "concrete_demo")
 )
 QUICK = {
     "simulated": True,

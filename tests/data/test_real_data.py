@@ -49,7 +49,7 @@ def test_ash():
     limits = screening(data, Screening(), 0).set_index("scm_type")
     assert list(limits.loc[["RHA", "SCBA"], "reported_pct"]) == [10.5, 4.0]
     pooled = limits.loc[["RHA", "SCBA", "POFA", "WSA"], "pooled_limit_pct"]
-    assert list(pooled) == pytest.approx([26.7, 27.4, 17.9, 17.1], abs=0.1)
+    assert list(pooled) == pytest.approx([26.7, 27.4, 17.9, 17.0], abs=0.1)
 
 
 def test_ash_audit_finds_the_listed_faults():

@@ -7,8 +7,18 @@ from hypothesis import strategies as st
 
 from mixlens.mix.fibers import classify
 from mixlens.simulate.ash import simulate as simulate_ash
+from mixlens.simulate.concrete import simulate as simulate_concrete
 from mixlens.simulate.uhpc import simulate as simulate_uhpc
-from support import ASH_DEMO, UHPC_DEMO, apply_rules, cells, prepared, rows_with
+from support import (
+    ASH_DEMO,
+    CONCRETE_DEMO,
+    UHPC_DEMO,
+    apply_rules,
+    cells,
+    dataset,
+    prepared,
+    rows_with,
+)
 
 MIX = {
     "source": "A",
@@ -116,7 +126,8 @@ def test_blank_powder_is_zero_but_unreported_is_unknown():
 def test_no_rule_depends_on_other_rows(uhpc, positions):
     rows = cells(UHPC_DEMO).iloc[positions].to_dict("records")
     features, _ = apply_rules("uhpc", rows, liquid_sources=UHPC_DEMO["liquid_sources"])
-    assert features.to_numpy().tolist() == uhpc.features.iloc[positions].to_numpy().tolist()
+    expected = uhpc.features.iloc[positions]
+    pd.testing.assert_frame_equal(features[expected.columns].set_axis(expected.index), expected)
 
 
 def test_demo_has_the_papers_gaps_and_folds(uhpc):
@@ -131,7 +142,8 @@ def test_demo_has_the_papers_gaps_and_folds(uhpc):
 
 
 @pytest.mark.parametrize(
-    ("generator", "demo"), [(simulate_uhpc, UHPC_DEMO), (simulate_ash, ASH_DEMO)]
+    ("generator", "demo"),
+    [(simulate_uhpc, UHPC_DEMO), (simulate_ash, ASH_DEMO), (simulate_concrete, CONCRETE_DEMO)],
 )
 def test_shipped_tables_are_what_the_generators_give(generator, demo):
     pd.testing.assert_frame_equal(pd.read_csv(demo["data"]), generator(), check_dtype=False)
@@ -139,11 +151,9 @@ def test_shipped_tables_are_what_the_generators_give(generator, demo):
 
 @pytest.mark.parametrize("demo", [UHPC_DEMO, ASH_DEMO])
 def test_engineered_table_runs_as_it_is(demo, tmp_path):
-    raw = prepared(**demo).properties[""].features
+    rows = prepared(**demo).properties[""]
+    kept = [f.name for f in (*rows.schema.inputs, *rows.schema.helpers, rows.schema.target)]
+    raw = rows.features[["source", *kept]]
     raw.to_csv(tmp_path / "engineered.csv", index=False)
-    again = (
-        prepared(recipe=demo["recipe"], data=str(tmp_path / "engineered.csv"))
-        .properties[""]
-        .features
-    )
+    again = dataset(recipe=demo["recipe"], data=str(tmp_path / "engineered.csv")).features
     pd.testing.assert_frame_equal(again.reset_index(drop=True), raw.reset_index(drop=True))

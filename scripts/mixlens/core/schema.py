@@ -35,7 +35,7 @@ class Column:
     A dose, such as "% of binder", is taken of the sum of the columns `dose_of`. A result that is
     `by_age` may stand in several columns, one for each age. Two tests that differ only in a
     column that `is_remark` are repeats. In a form, a column stands in its `group`, is explained
-    by `hint`, and changes with the column that it `follows`.
+    by `hint`, and changes with the column that it `follows`. Templates omit one that `is_rare`.
     """
 
     name: str
@@ -53,6 +53,7 @@ class Column:
     by_age: bool = False
     may_be_zero: bool = False
     is_remark: bool = False
+    is_rare: bool = False
     group: str = ""
     hint: str = ""
     follows: str = ""

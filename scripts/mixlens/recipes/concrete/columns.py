@@ -4,8 +4,15 @@ from dataclasses import replace
 
 from mixlens.core.schema import Column
 from mixlens.core.settings.material import Material, MaterialRole
+from mixlens.mix.built_in import BUILT_IN
 from mixlens.mix.materials import Materials
 from mixlens.recipes import columns as shared
+
+_USUAL = (
+    *("cement", "water", "sand", "coarse_aggregate", "recycled_aggregate", "superplasticizer"),
+    *("silica_fume", "fly_ash", "slag", "metakaolin"),
+    *("limestone_powder", "quartz_powder", "glass_powder"),
+)
 
 
 def _strength(name: str, about: str, high: float, *aliases: str) -> Column:
@@ -77,15 +84,23 @@ def _mass(material: Material, materials: Materials) -> Column:
     alone = materials.named(material.role) == [material.name]
     if alone and material.role in (MaterialRole.CEMENT, MaterialRole.WATER):
         return shared.mass_column(material, materials, required=True, blank_is_zero=False)
-    return shared.mass_column(material, materials)
+    is_rare = material in BUILT_IN and material.name not in _USUAL
+    return shared.mass_column(material, materials, is_rare=is_rare)
 
 
 def _by_name(fiber: Material, materials: Materials) -> tuple[Column, Column]:
     """A sheet may give a fibre a column of its own, as "Steel fibre (%)" or "PP fibre (kg/m3)"."""
-    mass = shared.mass_column(fiber, materials, blank_is_zero=False, group="Fibre")
+    mass = shared.mass_column(fiber, materials, blank_is_zero=False, group="Fibre", is_rare=True)
     spellings = (fiber.name, *mass.aliases)
     about = f"{fiber.label} volume"
     volume = Column(
-        f"{fiber.name}_pct", "percent", "%", about, spellings, plausible=(0.03, 12), group="Fibre"
+        f"{fiber.name}_pct",
+        "percent",
+        "%",
+        about,
+        spellings,
+        plausible=(0.03, 12),
+        group="Fibre",
+        is_rare=True,
     )
     return mass, volume
