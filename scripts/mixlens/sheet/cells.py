@@ -110,7 +110,7 @@ class CellReader:
             raise CellError("is too large to be a measurement")
         if column.kind == "mass" and value < 0:
             raise CellError("is a negative mass")
-        if column.kind == "strength" and value <= 0:
+        if column.kind == "strength" and (value < 0 or (value == 0 and not column.may_be_zero)):
             raise CellError("is a strength that is not positive")
         if column.kind == "percent" and not 0 <= value <= 100 and not math.isnan(value):
             raise CellError(f"is a percentage {'above 100' if value > 0 else 'below 0'}")

@@ -118,7 +118,7 @@ def _mass(column: Column, given: Unit | None, sheet_mass: Unit | None) -> Conver
 
 
 def _dose(column: Column, stated: Stated | None) -> Conversion | None:
-    if not (getattr(column, "dose_of", ()) and stated and stated.unit):
+    if not (column.dose_of and stated and stated.unit):
         return None
     text, unit = plain(stated.text), stated.unit
     basis = ("cement",) if _OF_CEMENT.search(text) else column.dose_of

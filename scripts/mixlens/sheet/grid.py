@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mixlens.errors import InputError
-from mixlens.sheet.problems import column_letter as column_letter
 from mixlens.sheet.units import find_unit
 
 MAX_ROWS = 100_000

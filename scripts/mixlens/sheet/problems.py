@@ -33,9 +33,6 @@ class Problem:
     row: object = None
     cell: str = ""
 
-    def __getitem__(self, index: int) -> object:
-        return (self.row, self.column, str(self))[index]
-
     def __str__(self) -> str:
         text = self.message
         if self.row is not None and self.position is not None:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mixlens.core.findings import Action
 from mixlens.core.schema import NOT_STATED, Feature
 from mixlens.core.settings.preparation import Auditing, Preparation
 from mixlens.data import audit as checks
@@ -21,7 +22,7 @@ def audit(
     """Each value that was filled, changed or flagged, and each row that was left out.
     Rows are numbered as in the spreadsheet, and findings about whole columns come first."""
     read = read.set_index("row")
-    flags = checks.audit(read, data.features, data.schema, preparation, audit)
+    flags = checks.audit(read, [data], preparation, audit)
     table = pd.concat([findings, flags], ignore_index=True)
     position = read.index.get_indexer(pd.Index(table["row"].astype(object)))
     table["in_use"] = table["row"].isin(data.features.index)
@@ -31,7 +32,7 @@ def audit(
 @output("Data")
 def rows(read: pd.DataFrame, findings: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     """What became of the rows. Those read are those used plus those left out."""
-    left_out = findings.loc[findings["action"] == "left out", "finding"].value_counts()
+    left_out = findings.loc[findings["action"] == Action.LEFT_OUT, "finding"].value_counts()
     counts = {"read": len(read), "used": len(data.features)}
     counts |= {f"left out: {reason}": count for reason, count in left_out.items()}
     return pd.DataFrame(counts.items(), columns=["fate", "rows"])
@@ -47,7 +48,8 @@ def features(data: Dataset) -> pd.DataFrame:
         for role, members in (roles | {"absent": schema.absent}).items()
         for f in members
     ]
-    return pd.DataFrame(described)
+    table = pd.DataFrame(described)
+    return table[sorted(table, key=lambda column: column in ("mean", "sd"))]
 
 
 @output("Data")
@@ -73,4 +75,5 @@ def _spread(feature: Feature, data: Dataset) -> dict[str, object]:
         levels = ", ".join(sorted(values.unique()))
         return {"levels": levels, "missing_pct": 100 * (values == NOT_STATED).mean()}
     summary = values.agg(["min", "median", "max"]).to_dict()
-    return {**summary, "missing_pct": 100 * values.isna().mean()}
+    missing = 100 * values.isna().mean()
+    return {**summary, "missing_pct": missing, "mean": values.mean(), "sd": values.std()}
