@@ -11,6 +11,7 @@ include: "rules/data.smk"
 include: "rules/models.smk"
 include: "rules/explain.smk"
 include: "rules/new_lab.smk"
+include: "rules/replay.smk"
 include: "rules/outputs.smk"
 include: "rules/report.smk"
 

@@ -1,100 +1,97 @@
-"""Varying one quantity of a mix, and the reverse question: how little, or how much, will do?"""
-
-from dataclasses import replace
-from typing import Literal
+"""Varying one column of a mix over its range in the data."""
 
 import numpy as np
 import pandas as pd
 
-from mixlens.core.findings import Findings
-from mixlens.core.schema import Column
-from mixlens.errors import InputError, nearest
-from mixlens.predict import Predictor
-from mixlens.recipes.layout import Layout, layouts
+from mixlens.design.space import FIBERS, Space, copies, imputed, in_users_words, needs_a_fiber
+from mixlens.design.subjects import Subjects
+from mixlens.errors import InputError
+from mixlens.labs.forecast import Floats
+from mixlens.mix.fibers import Fiber, classify
+from mixlens.predict import UserLab
 from mixlens.trained.new_mixes import MixTable, NewMixes
 
 STEPS = 100
+FIGURES = 4
+"""The masses of a swept mix are rounded to this many figures of its cement."""
 
 
-def trained_layout(predictor: Predictor) -> Layout:
-    forms = layouts(predictor.saved.manifest.study)
-    return next(form for form in forms if form.engineered == predictor.schema.engineered)
-
-
-def columns_in_use(predictor: Predictor) -> list[Column]:
-    """Return the inputs of a mix sheet that the study has data on."""
-    mixes, absent = predictor.saved.mixes, predictor.schema.absent
-    unused = {name for feature in absent for name in feature.made_of}
-    return [
-        column
-        for column in trained_layout(predictor).inputs
-        if not column.name.startswith(tuple(unused)) and mixes[column.name].notna().any()
-    ]
-
-
-def usual_lever(predictor: Predictor) -> str | None:
-    if lever := predictor.recipe.lever:
-        return lever.feature if predictor.schema.engineered else lever.column
-    return None
-
-
-def sweep(
-    predictor: Predictor, mix: MixTable, column: str | None = None, trials: MixTable | None = None
-) -> pd.DataFrame:
+def sweep(lab: UserLab, mix: MixTable, column: str) -> pd.DataFrame:
     """Predict one mix with `column` at each step of its range in the data."""
-    new = predictor.reader.read(mix)
-    column = column or usual_lever(predictor) or ""
-    numbers = [
-        c.name for c in columns_in_use(predictor) if predictor.saved.mixes[c.name].dtype.kind == "f"
-    ]
-    if len(new.mixes) != 1:
-        raise InputError(new.sheet.path, f"give one mix to start from, not {len(new.mixes)}.")
-    if column not in numbers or column not in new.mixes:
-        problem = f"name a numeric column to vary: one of {', '.join(numbers)}."
-        raise InputError(new.sheet.path, problem + nearest(column, numbers) * bool(column))
-    values = pd.Series(_steps(predictor, new, column))
-    copies = new.mixes.iloc[[0] * len(values)].reset_index(drop=True)
+    subjects, new = Subjects(lab.predictor), lab.predictor.read(mix).checked()
+    if len(new.imputed) != 1:
+        raise InputError(new.sheet.path, f"give one mix to start from, not {len(new.imputed)}.")
+    mixes = sweep_space(new, subjects, subjects.variable(column)).mixes
+    return mixes.dropna(how="all", axis=1).join(lab.estimate(imputed(mixes, lab.predictor)))
+
+
+def sweep_space(new: NewMixes, subjects: Subjects, column: str) -> Space:
+    predictor, start = subjects.predictor, new.mixes.iloc[0]
+    for fiber in FIBERS:
+        if column in (fiber.volume, fiber.mass):
+            plain = pd.notna(start[fiber.kind]) and classify(start[fiber.kind]) == Fiber.NONE
+            no_amount = not new.imputed[fiber.volume].iloc[0] > 0
+            if plain or (no_amount and start[[fiber.length, fiber.diameter]].isna().any()):
+                raise InputError(new.sheet.path, needs_a_fiber(column))
+    values = pd.Series(_steps(new, subjects, column))
     if new.layout.engineered:
-        varied = copies.assign(**{column: values})
+        mixes = copies(new.mixes, len(values)).assign(**{column: values})
     else:
-        varied = predictor.recipe.rules.vary(copies, column, values)
-    predictor.reader.features(new, Findings())  # So that a problem names the user's own row.
-    return varied.dropna(how="all", axis=1).join(
-        predictor.estimate(replace(new, mixes=varied), trials)
-    )
+        mixes = _as_entered(_varied(new, subjects, column, values), new, subjects)
+    steps = imputed(mixes, predictor).index
+    tested = {column: (mixes[column].min(), mixes[column].max())}
+    return Space(new, mixes.loc[steps], (column,), tested=tested)
 
 
-def cheapest(
-    swept: pd.DataFrame, required: float, prefer: Literal["least", "most"]
-) -> pd.DataFrame:
-    """Return the first or last step inside the data whose lower bound is enough, if any is."""
-    lower = swept["lower_mpa" if "lower_mpa" in swept else "lower"]
-    enough = swept[swept["in_domain"] & (lower >= required)]
-    return enough.head(1) if prefer == "least" else enough.tail(1)
+def _varied(new: NewMixes, subjects: Subjects, column: str, values: pd.Series) -> pd.DataFrame:
+    """Return the mix at each value that leaves a real mix, or say why none does."""
+    rules, preparation = subjects.predictor.recipe.rules, subjects.predictor.preparation
+    while True:
+        try:
+            return rules.vary(copies(new.mixes, len(values)), column, values, preparation)
+        except ValueError as reason:
+            if len(values) <= 2:
+                raise InputError("vary", f"{reason}.") from None
+            values = values.iloc[: len(values) * 4 // 5]
 
 
-def why_nothing_qualifies(swept: pd.DataFrame, required: float) -> str:
-    inside = swept.loc[swept["in_domain"], "lower_mpa" if "lower_mpa" in swept else "lower"]
-    outside = swept.loc[~swept["in_domain"], "why"]
-    text = "Nothing qualifies."
-    if len(inside):
-        text += (
-            f" Inside the data, the highest lower bound is {inside.max():.3g}, not {required:g}."
-        )
-    if len(outside):
-        why = outside.iloc[len(outside) // 2]
-        text += f" Of {len(swept)} steps, {len(outside)} are outside the data ({why})."
-    return text
-
-
-def _steps(predictor: Predictor, new: NewMixes, column: str) -> np.ndarray:
+def _steps(new: NewMixes, subjects: Subjects, column: str) -> Floats:
     """Return round values over the range tested, for this type of SCM where the data have it."""
-    saved, kind = predictor.saved, predictor.schema.balance_by
-    seen = saved.mixes[column]
-    if kind:
-        alike = saved.features[kind].isin(predictor.reader.features(new, Findings())[kind])
-        seen = seen[alike] if seen[alike].notna().any() else seen
+    predictor = subjects.predictor
+    model = predictor.properties[subjects.key(subjects.main)]
+    seen = subjects.tested_masses.get(column, predictor.mixes[column])
+    if kind := model.schema.balance_by:
+        own = predictor.describe(new.imputed).features[kind]
+        alike = seen[model.features.index[model.features[kind].isin(own)]]
+        seen = alike if alike.notna().any() else seen
     low, high = seen.min(), seen.max()
     space = np.geomspace if low > 0 and high > STEPS * low else np.linspace
     rounded = [float(f"{value:.3g}") for value in space(low, high, STEPS)]
     return np.unique(np.clip(rounded, low, high))
+
+
+def _as_entered(varied: pd.DataFrame, new: NewMixes, subjects: Subjects) -> pd.DataFrame:
+    """Undo what imputing did to the start's units: a liquid's solids, m²/g, a cubic metre."""
+    own, read, mixes = new.mixes.iloc[0], new.imputed.iloc[0], in_users_words(varied, new)
+    stated = [c.name for c in new.layout.inputs if c.name in subjects.amounts and own[c.name] > 0]
+    factors = pd.Series({name: own[name] / read[name] for name in stated if read[name] > 0})
+    for name in (column.name for column in new.layout.inputs if column.unit_column):
+        mixes[name] *= factors.get(name, 1)
+    for fiber in FIBERS:
+        if fiber.mass in stated:
+            kg_per_percent = own[fiber.mass] / read[fiber.volume]
+            mixes[fiber.mass] = (mixes[fiber.volume] * kg_per_percent).round(1)
+
+    weighed = [c.name for c in new.layout.inputs if c.kind == "mass" and not c.unit]
+    binder = next((name for name in weighed if name in factors and name in subjects.tested_masses), None)
+    if binder is None:
+        return mixes
+    mixes[weighed] *= (factors / factors[binder]).reindex(weighed, fill_value=1)
+    if not subjects.predictor.recipe.relative_to:  # There, binder and water stay the control's.
+        per_m3 = subjects.masses(imputed(mixes, subjects.predictor))[binder]
+        in_batch = per_m3 * own[binder] / subjects.masses(new.imputed)[binder].iloc[0]
+        mixes[weighed] = mixes[weighed].mul((in_batch / mixes[binder]).fillna(1), axis=0)
+    decimals = FIGURES - 1 - int(np.floor(np.log10(own[binder])))
+    changed = [name for name in weighed if not np.allclose(mixes[name], own[name])]
+    mixes[changed] = mixes[changed].round(max(decimals, 0))
+    return mixes

@@ -1,0 +1,175 @@
+"""From a user's mixes and goal to a question that can be searched, or to a refusal."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import pandas as pd
+
+from mixlens.core.settings.material import Figure
+from mixlens.design.ranges import blend_space, weighed_columns
+from mixlens.design.requirements import Goal, Objective, Requirement
+from mixlens.design.space import Space, imputed
+from mixlens.design.subjects import AGE, CO2, COST, Subjects, check_ages_agree
+from mixlens.design.sweep import sweep_space
+from mixlens.errors import InputError
+from mixlens.mix import physical
+from mixlens.predict import UserLab
+from mixlens.recipes.columns import USUAL_AGE_DAYS
+from mixlens.trained.new_mixes import MixTable, NewMixes
+
+FIGURES: dict[str, Figure] = {CO2: "co2_kg_per_kg", COST: "price_per_kg"}
+MOST_LISTED = 20_000
+
+
+@dataclass(frozen=True)
+class Test:
+    """A property at an age. Without one, at the age that each mix states."""
+
+    property: str
+    age_days: float | None = None
+
+    def of(self, mixes: pd.DataFrame) -> pd.DataFrame:
+        return mixes if self.age_days is None else mixes.assign(**{AGE: self.age_days})
+
+
+@dataclass(frozen=True)
+class Request:
+    lab: UserLab
+    subjects: Subjects
+    goal: Goal
+    space: Space
+
+    @classmethod
+    def read(cls, lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str]) -> Self:
+        subjects, new = Subjects(lab.predictor), lab.predictor.read(mixes).checked()
+        goal = subjects.resolve(goal)
+        names = [vary] if isinstance(vary, str) else vary
+        varied = tuple(dict.fromkeys(subjects.find(name, "vary") for name in names))
+        _check_start(new)
+        ages = new.imputed.get(AGE, pd.Series()).dropna()
+        if ages.nunique() == 1:
+            goal = _at_own_age(goal, ages.iloc[0])
+        check_ages_agree(goal, subjects, ages.iloc[0] if len(ages) else USUAL_AGE_DAYS)
+        space = _listed(new, varied) if len(new.mixes) > 1 else _around(new, subjects, goal, varied)
+        return cls(lab, subjects, goal, space)
+
+    @property
+    def objective(self) -> Objective:
+        usual = self.subjects.usual_objective(self.space.varied)
+        return self.goal.objective or usual or Objective(self.subjects.main, maximize=True)
+
+    @property
+    def confidence(self) -> float:
+        """Where the goal has none, that of the interval's lower bound."""
+        return self.goal.confidence or (1 + self.lab.predictor.level) / 2
+
+    @cached_property
+    def tests(self) -> list[Test]:
+        """What must be predicted: the properties that the goal names, and always the main one."""
+        named = [*filter(None, map(self.test_of, (*self.goal.requirements, self.objective)))]
+        return list(dict.fromkeys([self.main_test, *named]))
+
+    @cached_property
+    def main_test(self) -> Test:
+        """The main property at the mix's own age, unless the goal names it at others alone."""
+        named = map(self.test_of, (*self.goal.requirements, self.objective))
+        own = [test for test in named if test and test.property == self.subjects.main]
+        latest = max(own, key=lambda test: test.age_days or math.inf, default=None)
+        return latest or Test(self.subjects.main)
+
+    @cached_property
+    def tried(self) -> pd.DataFrame:
+        """The lab's trial mixes, each once, at the candidates' age."""
+        candidates = self.space.new.imputed
+        if not self.lab.trials:
+            return candidates.iloc[:0]
+        mixes = self.lab.trials.mixes.reindex(columns=candidates.columns)
+        if self.subjects[self.subjects.main].takes_age:
+            mixes[AGE] = candidates[AGE].mode().max()
+        return mixes.drop_duplicates([column.name for column in self.space.new.layout.inputs])
+
+    def test_of(self, asked: Requirement | Objective) -> Test | None:
+        """Return the test that settles it, or None if the mix's masses do."""
+        predicted = asked.subject in self.subjects.properties
+        return Test(asked.subject, asked.age_days) if predicted else None
+
+    def check_objective(self) -> None:
+        """Refuse a goal that needs a figure or a mass which nobody gave. Neither counts as zero."""
+        varied = self.space.varied
+        if len(varied) > 1 and not (self.goal.objective or self.subjects.usual_objective(varied)):
+            problem = f"name a numeric column to vary: one of {', '.join(varied)}."
+            raise InputError("vary", f"{problem} To vary several, say what to minimize.")
+        materials = self.lab.predictor.materials
+        named = {one.subject for one in (*self.goal.requirements, self.objective)}
+        mixes = imputed(self.space.mixes, self.lab.predictor)
+        for total in sorted(named & FIGURES.keys() & self.subjects.totals.keys()):
+            weighed, figure = self.subjects.masses(mixes), FIGURES[total]
+            if lacking := physical.lacking(weighed, materials, figure):
+                problem = f"it needs a {physical.FIGURE_LABELS[figure]} for {', '.join(lacking)}."
+                raise InputError(total, f"{problem} Give it as `{figure}` in a materials table.")
+            if unstated := list(weighed.columns[weighed.isna().all()]):
+                raise InputError(total, f"it needs the mass of {', '.join(unstated)}.")
+
+
+def _at_own_age(goal: Goal, age_days: float) -> Goal:
+    """Naming the mix's own age says nothing new, and must not make one test count as two."""
+    own = (replace(r, age_days=None) if r.age_days == age_days else r for r in goal.requirements)
+    return replace(goal, requirements=tuple(own))
+
+
+def _listed(new: NewMixes, varied: tuple[str, ...]) -> Space:
+    if varied:
+        problem = f"to vary {', '.join(varied)}, give one mix to start from, not {len(new.mixes)}."
+        raise InputError(new.sheet.path, problem)
+    if len(new.mixes) > MOST_LISTED:
+        problem = f"there are {len(new.mixes):,} mixes to choose among. Give {MOST_LISTED:,} at most."
+        raise InputError(new.sheet.path, problem)
+    reasons = [
+        *(f"row {row} is out of scope ({why})." for row, why in new.out_of_scope.items()),
+        *map(str, new.doubts),
+    ]
+    sound = new.imputed.drop(index=[doubt.row for doubt in new.doubts], errors="ignore")
+    if sound.empty:
+        raise InputError(new.sheet.path, *reasons)
+    notes = tuple(f"Not considered: {why}" for why in reasons)
+    return Space(new, new.mixes.loc[sound.index], notes=notes)
+
+
+def _check_start(new: NewMixes) -> None:
+    """Every design would inherit a slip in the starting mix."""
+    reasons = [f"the mix is out of scope ({why})." for why in new.out_of_scope.values()]
+    if len(new.mixes) == 1 and (problems := [*reasons, *map(str, new.doubts)]):
+        raise InputError(new.sheet.path, *problems)
+
+
+def _around(new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...]) -> Space:
+    # A fibre is a material by its name, but a mix states it by its volume.
+    columns = {name: column for column, name in weighed_columns(new.imputed, subjects).items()}
+    varied = tuple(dict.fromkeys(subjects.variable(columns.get(name, name)) for name in asked))
+    varied = varied or _usually_varied(new, subjects, goal)
+    if len(varied) == 1:
+        return sweep_space(new, subjects, varied[0])
+    if subjects.predictor.recipe.relative_to:
+        problem = "vary one column at a time: this study compares a mix with its one control."
+        raise InputError("vary", problem)
+    return blend_space(new, subjects, goal, varied)
+
+
+def _usually_varied(new: NewMixes, subjects: Subjects, goal: Goal) -> tuple[str, ...]:
+    aim = goal.objective.subject if goal.objective else None
+    if subjects.lever or not subjects.totals:
+        on_its_own = aim in subjects.variables and not subjects.predictor.recipe.relative_to
+        column = aim if on_its_own else subjects.lever
+        return (column,) if column else tuple(subjects.variables)
+    wanted = {r.subject for r in goal.requirements if r.at_least > 0}
+    if goal.objective and goal.objective.maximize:
+        wanted.add(goal.objective.subject)
+    start = new.imputed.iloc[0]
+    return tuple(
+        column if start[column] > 0 else subjects.variable(column)
+        for column, material in weighed_columns(new.imputed, subjects).items()
+        if start[column] > 0 or material in wanted
+    )

@@ -1,0 +1,190 @@
+"""What a goal may name in one study: its properties, a mix's amounts, and their totals."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from mixlens.core.schema import Column, Law
+from mixlens.core.settings.material import MaterialRole
+from mixlens.data.mixes import masses
+from mixlens.design.requirements import MAIN_RESULT, Goal, Objective, Requirement
+from mixlens.errors import InputError, nearest
+from mixlens.labs.forecast import Floats
+from mixlens.mix import physical
+from mixlens.predict import Predictor
+from mixlens.sheet.units import name_key
+
+CO2, COST, BINDER, WATER_BINDER = "co2", "cost", "binder", "w/b"
+AGE = "age_days"
+PER_M3 = "kg/m³"
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    label: str
+    unit: str = ""
+    takes_age: bool = False
+    aliases: tuple[str, ...] = ()
+
+
+TOTALS = (
+    Subject(CO2, "CO₂", PER_M3, aliases=("co2_kg_m3", "carbon", "gwp")),
+    Subject(COST, "Cost", "per m³", aliases=("cost_per_m3", "price")),
+    Subject(BINDER, "Binder", PER_M3),
+    Subject(WATER_BINDER, "Water/binder", aliases=("wb", "water_binder", "w/cm")),
+)
+
+
+class Subjects:
+    """`properties` are predicted. `amounts` and `totals` are known exactly for any mix."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
+        self.tested_masses = self.masses(predictor.mixes)
+        self.properties = {key or MAIN_RESULT: self._property(key) for key in predictor.properties}
+        self.main = next(iter(self.properties))
+        self.totals = {total.name: total for total in TOTALS if self.tested_masses.shape[1]}
+        numbers = {
+            column.name: Subject(column.name, column.about or column.name, column.unit)
+            for column in predictor.layout.inputs
+            if predictor.mixes[column.name].dtype.kind == "f"
+        }
+        weighed = {
+            name: Subject(name, material.label, PER_M3, aliases=material.aliases)
+            for name, material in predictor.materials.items()
+            if name in self.tested_masses
+        }
+        self.amounts = numbers | weighed
+        self._all = self.totals | self.amounts | self.properties
+
+    def __getitem__(self, name: str) -> Subject:
+        return self._all[name]
+
+    @property
+    def objectives(self) -> dict[str, Subject]:
+        return self.totals | {name: self[name] for name in self.variables} | self.properties
+
+    @cached_property
+    def variables(self) -> dict[str, Column]:
+        """The numeric columns of a mix that differ among the data."""
+        mixes = self.predictor.mixes
+        return {
+            column.name: column
+            for column in self.predictor.layout.inputs
+            if column.name in self.amounts and mixes[column.name].nunique() > 1
+        }
+
+    @property
+    def lever(self) -> str | None:
+        """The one column that the study's users usually vary, if it has one."""
+        if lever := self.predictor.recipe.lever:
+            return lever.feature if self.predictor.layout.engineered else lever.column
+        return None
+
+    def usual_objective(self, vary: tuple[str, ...] = ()) -> Objective | None:
+        """The cheap end of a paper's one varied column, or else the least CO2."""
+        lever = self.predictor.recipe.lever
+        columns = vary or tuple(filter(None, [self.lever]))
+        if len(columns) == 1 and (lever or not self.totals):
+            return Objective(columns[0], maximize=bool(lever and lever.prefer == "most"))
+        return Objective(CO2) if self.totals else None
+
+    def key(self, name: str) -> str:
+        """Return a property's name among the predictor's."""
+        return name if name in self.predictor.properties else ""
+
+    def is_aggregate(self, name: str) -> bool:
+        return name in self.predictor.materials.named(MaterialRole.AGGREGATE)
+
+    def factor(self, mixes: pd.DataFrame) -> Floats:
+        """Return what turns the model's answers into the property: a ratio's control, or 1."""
+        control = self.predictor.recipe.relative_to
+        if control is None:
+            return np.ones(len(mixes))
+        return self.predictor.describe(mixes).features[control].to_numpy(float)
+
+    def masses(self, mixes: pd.DataFrame) -> pd.DataFrame:
+        return masses(mixes, self.predictor.layout, self.predictor.preparation)
+
+    def measure(self, mixes: pd.DataFrame) -> pd.DataFrame:
+        """Return the `amounts` and `totals` of imputed mixes."""
+        weighed, materials = self.masses(mixes), self.predictor.materials
+        columns = dict(mixes.select_dtypes("number").items()) | dict(weighed.items())
+        totals = {
+            CO2: physical.co2_kg_m3,
+            COST: physical.cost_per_m3,
+            BINDER: physical.binder,
+            WATER_BINDER: physical.water_binder,
+        }
+        known = {name: totals[name](weighed, materials) for name in self.totals}
+        return pd.DataFrame(known | columns).reindex(columns=[*self.totals | self.amounts])
+
+    def find(self, text: str, asked_in: str) -> str:
+        """Return the name of the subject that a user's word means."""
+        if text in self._all:
+            return text
+        for subject in (*self.properties.values(), *self._all.values()):
+            if name_key(text) in map(name_key, (subject.name, subject.label, *subject.aliases)):
+                return subject.name
+        if name_key(text) in self.predictor.recipe.property_names:
+            problem = f"the model has no data on {text}. It predicts {', '.join(self.properties)}."
+        else:
+            known = [*self.properties, *self.totals, *self.variables]
+            problem = f"unknown name '{text}'.{nearest(text, known)} Choose from {', '.join(known)}."
+        raise InputError(asked_in, problem)
+
+    def variable(self, text: str) -> str:
+        """Return the column that a user's word means, if the data let it vary."""
+        name = self.find(text, "vary")
+        if name in self.variables:
+            return name
+        if name in self.tested_masses and not (self.tested_masses[name] > 0).any():
+            raise InputError("vary", f"the model has no data for {name}, so it cannot be varied.")
+        raise InputError("vary", f"name a numeric column to vary: one of {', '.join(self.variables)}.")
+
+    def resolve(self, goal: Goal) -> Goal:
+        """Return the goal in this study's names, if it makes sense here."""
+        requirements = tuple(map(self._requirement, goal.requirements))
+        objective = goal.objective
+        if objective:
+            objective = replace(objective, subject=self.find(objective.subject, "objective"))
+            self._check_age(objective.subject, objective.age_days, "objective")
+        return Goal(requirements, objective, goal.confidence)
+
+    def _requirement(self, asked: Requirement) -> Requirement:
+        subject = self[self.find(asked.subject, "requirements")]
+        self._check_age(subject.name, asked.age_days, "requirements")
+        if asked.unit and name_key(asked.unit) != name_key(subject.unit):
+            wanted = f"in {subject.unit}" if subject.unit else "as a plain number"
+            raise InputError("requirements", f"give {subject.name} {wanted}, not in {asked.unit}.")
+        return replace(asked, subject=subject.name, unit="")
+
+    def _check_age(self, name: str, age_days: float | None, asked_in: str) -> None:
+        if age_days is not None and not self[name].takes_age:
+            raise InputError(asked_in, f"{name} takes no age in this study. Leave out @{age_days:g}.")
+
+    def _property(self, key: str) -> Subject:
+        schema, recipe = self.predictor.properties[key].schema, self.predictor.recipe
+        target = schema.target
+        if recipe.relative_to:
+            target = replace(schema[recipe.relative_to], name="", about="Compressive strength")
+        label = target.about or target.name
+        aliases = [target.name, label.split()[0], recipe.for_property(key).measured]
+        if key == next(iter(self.predictor.properties)):
+            aliases.append(MAIN_RESULT)
+        ages = any(f.law == Law.AGE and f.name == AGE for f in (*schema.inputs, *schema.extras))
+        return Subject(key or MAIN_RESULT, label, target.unit, ages, tuple(filter(None, aliases)))
+
+
+def check_ages_agree(goal: Goal, subjects: Subjects, usual_age: float) -> None:
+    """Refuse limits that only a strength that falls with age could meet."""
+    aged = [r for r in goal.requirements if subjects[r.subject].takes_age]
+    for early, late in permutations(aged, 2):
+        in_order = (early.age_days or usual_age) <= (late.age_days or usual_age)
+        if early.subject == late.subject and in_order and early.at_least > late.at_most:
+            problem = f"{early} and {late} contradict: strength does not fall with age."
+            raise InputError("requirements", problem)
