@@ -15,7 +15,7 @@ def test_a_rounded_reprint_ties_its_sources_whatever_stands_above_it(tmp_path):
     tests = table.iloc[[0] * 3].assign(
         source=[*"XYZ"], sand=["500", "1000", "1001"], strength_mpa=["83.4", "83.4", "83"]
     )
-    groups = prepared(**saved(pd.concat([table, tests]), tmp_path, UHPC_DEMO)).groups
+    groups = prepared(**saved(pd.concat([table, tests]), tmp_path, UHPC_DEMO)).properties[""].groups
     assert list(groups[-3:]) == ["X", "Y", "Y"]
 
 
@@ -52,12 +52,13 @@ def test_faults_of_scm_sheets(tmp_path):
     audit = audit_table(**saved(table, tmp_path, ASH_DEMO))
     found = ["replacement disagrees with the masses", "oxides sum past 100", "implausible dosage"]
     found += ["likely unit slip", "strength falls with age"]
-    assert [rows_with(audit, finding) for finding in found] == [[3], [4], [5], [6], [242]]
+    assert [rows_with(audit, finding) for finding in found] == [[3], [4], [5], [5, 6], [7, 242]]
 
 
 def test_an_absent_input_is_left_out_and_said_so(tmp_path):
     table = cells(UHPC_DEMO).drop(columns=["strain_rate", "loading_rate_mm_min", "silica_fume"])
     result = prepared(**saved(table, tmp_path, UHPC_DEMO))
-    assert [feature.name for feature in result.schema.absent] == ["SR", "F/C"]
-    assert "SR" not in result.features
+    rows = result.properties[""]
+    assert [feature.name for feature in rows.schema.absent] == ["SR", "F/C"]
+    assert "SR" not in rows.features
     assert not rows_with(result.findings, "strain rate not stated")

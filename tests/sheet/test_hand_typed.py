@@ -27,7 +27,9 @@ def read(tmp_path):
             edit(book.active)
             book.save(path)
         split = {"folds": 3, "source_folds": 3}
-        return prepared(recipe=recipe, data=str(path), split=split, **settings).features
+        return (
+            prepared(recipe=recipe, data=str(path), split=split, **settings).properties[""].features
+        )
 
     return features
 

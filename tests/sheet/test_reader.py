@@ -23,7 +23,7 @@ NUMBER = Column("x", "number")
 
 
 def features(path, recipe="uhpc", **settings):
-    return prepared(recipe=recipe, data=str(path), split=SPLIT, **settings).features
+    return prepared(recipe=recipe, data=str(path), split=SPLIT, **settings).properties[""].features
 
 
 def problems(path, **settings):

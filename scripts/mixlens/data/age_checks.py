@@ -18,7 +18,9 @@ _AGE = re.compile(r"(?<![a-z])age(?![a-z])|^(curing )?days$")
 _STRENGTH = re.compile(r"strength|mpa|psi|^f'?c")
 
 
-def check_ages(tested: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings) -> None:
+def check_ages(
+    tested: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+) -> None:
     """Flag both tests of each fall, and every test of a source in which falls are common."""
     ages = [
         column.name
@@ -56,7 +58,9 @@ def _check_strength(tests: pd.DataFrame, column: str, log: Findings) -> None:
     flag(at["fell"], "{:.4g} at {:g} days, after {:.4g}", at["now"], at["age"], at["before"])
     flag(will_fall, "{:.4g}, and then {:.4g} at {:g} days", at["now"], at["after"], at["later"])
     by_source = steps.dropna(subset="before").groupby("lab")["fell"]
-    falls, count = (tests["source"].map(n).astype(float) for n in (by_source.sum(), by_source.size()))
+    falls, count = (
+        tests["source"].map(n).astype(float) for n in (by_source.sum(), by_source.size())
+    )
     suspect = (falls >= FEWEST_FALLS) & (falls >= SUSPECT_SHARE * count)
     detail = "in {}, it falls in {:g} of {:g} steps"
     flag(suspect & ~at["fell"] & ~will_fall, detail, tests["source"], falls, count)

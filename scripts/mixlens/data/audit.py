@@ -1,13 +1,11 @@
 """Faults that a hand-compiled sheet may hold. Nothing here fits a model or changes a value."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from mixlens.core.findings import Action, Findings
 from mixlens.core.settings.preparation import Auditing, Preparation
+from mixlens.data import checks
 from mixlens.data.age_checks import check_ages
-from mixlens.data.checks import check_mixes
 from mixlens.data.dataset import Dataset
 from mixlens.data.leaks import check_input
 from mixlens.data.mixes import complete
@@ -16,12 +14,12 @@ from mixlens.recipes.layout import Layout, layouts
 
 
 def audit(
-    read: pd.DataFrame, properties: Sequence[Dataset], preparation: Preparation, limits: Auditing
+    read: pd.DataFrame, data: Dataset, preparation: Preparation, limits: Auditing
 ) -> pd.DataFrame:
     """Check every tested row of the sheet, in use or not, and the features of those in use."""
-    log, engineered = Findings(), properties[0].schema.engineered
+    log, engineered = Findings(), data.schema.engineered
     layout = next(form for form in layouts(preparation) if form.engineered == engineered)
-    mixes = complete(read, layout, Findings())
+    mixes = complete(read, layout, Findings(), in_blocks=False)
     tested = mixes[layout.is_tested(mixes)]
     for name in read.columns.drop("source"):
         if read[name].isna().all():
@@ -29,17 +27,22 @@ def audit(
         elif read[name].nunique(dropna=False) == 1:
             log.flag_column("constant column", name, f"always {read[name].iloc[0]}")
     _check_repeats(tested, layout, log)
-    check_mixes(tested, layout, preparation, log, limits=limits)
+    checks.check_mixes(tested, layout, preparation, log, limits=limits)
     check_ages(tested, layout, preparation, log)
     own_inputs = {*preparation.features, *preparation.derived, *preparation.extra_inputs}
-    for data in properties:
-        inputs, target = data.features[data.schema.all_names], data.target
-        for name in filter(own_inputs.__contains__, inputs):
-            check_input(inputs[name], target, log)
-        _check_equal_inputs(inputs, target, limits, log)
-        for rule, mask in outliers(target, limits).items():
-            log.note(Action.FLAGGED, f"outlier by {rule}", mask, str(target.name), "{:.4g}", target)
-    return log.table(read).drop_duplicates()
+    inputs, target = data.features[data.schema.all_names], data.target
+    for name in filter(own_inputs.__contains__, inputs):
+        check_input(inputs[name], target, log)
+    _check_equal_inputs(inputs, target, limits, log)
+    for rule, mask in outliers(target, limits).items():
+        log.note(Action.FLAGGED, f"outlier by {rule}", mask, str(target.name), "{:.4g}", target)
+    return log.table(read)
+
+
+def check_mixes(
+    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, limits: Auditing, log: Findings
+) -> None:
+    checks.check_mixes(mixes, layout, preparation, log, limits=limits)
 
 
 def outliers(values: pd.Series, limits: Auditing) -> dict[str, pd.Series]:

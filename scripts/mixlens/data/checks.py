@@ -108,4 +108,6 @@ def _check_masses(
     # Among mixes per cubic metre, one that looks like a batch more likely lacks an ingredient.
     meant_as_one |= volume.notna() & (meant_as_one.mean() > MOSTLY)
     far = meant_as_one & ~volume.between(*ABOUT_A_CUBIC_METRE)
-    log.note(Action.FLAGGED, Finding.NOT_A_CUBIC_METRE, far, "", "the masses fill {:.3g} m³", volume)
+    log.note(
+        Action.FLAGGED, Finding.NOT_A_CUBIC_METRE, far, "", "the masses fill {:.3f} m³", volume
+    )

@@ -55,7 +55,9 @@ def likely_repeats(mixes: pd.DataFrame, layout: Layout) -> pd.Series:
     main = [c.name for c in layout.inputs if c.kind == "mass" and c.required]
     if not main or mixes.empty:
         return twins
-    strengths = [c.name for c in layout.completed if c.name in layout.measured and c.kind == "strength"]
+    strengths = [
+        c.name for c in layout.completed if c.name in layout.measured and c.kind == "strength"
+    ]
     result = mixes[strengths].bfill(axis=1).iloc[:, 0].round(1)
     rough = mixes[main].round().assign(result=(result + 0.5) // 1)
     bucket = first_alike(rough)

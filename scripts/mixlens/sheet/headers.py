@@ -77,7 +77,9 @@ def check_absent(match: Match, columns: Sequence[Column], named: Named) -> None:
             hint = nearest(column.name, [stem(match.headers[i]) for i in match.unused])
             message = f"there is no column `{column.name}`.{hint}"
             same = f", or give all rows one value: `constants: {{{column.name}: VALUE}}`"
-            match.add_problem(message, f"Name it with {fix}{same if column.is_text else ''}.", column)
+            match.add_problem(
+                message, f"Name it with {fix}{same if column.is_text else ''}.", column
+            )
         elif column.name not in (*named, "mix") and (close := resembling(match, column)):
             match.add_problem(
                 f"is '{match.headers[close[0]]}' the column `{column.name}`?",

@@ -22,7 +22,7 @@ def audit(
     """Each value that was filled, changed or flagged, and each row that was left out.
     Rows are numbered as in the spreadsheet, and findings about whole columns come first."""
     read = read.set_index("row")
-    flags = checks.audit(read, [data], preparation, audit)
+    flags = checks.audit(read, data, preparation, audit)
     table = pd.concat([findings, flags], ignore_index=True)
     position = read.index.get_indexer(pd.Index(table["row"].astype(object)))
     table["in_use"] = table["row"].isin(data.features.index)
