@@ -33,3 +33,14 @@ rule audit:
     """Check the data, and fit nothing."""
     input:
         [f"results/{plan.name}/tables/audit.csv" for plan in USUAL],
+
+
+for plan in STUDIES.values():
+    if not workflow.is_rule(plan.name):
+
+        rule:
+            """Every output of this study."""
+            name:
+                plan.name
+            input:
+                *everything([plan]),

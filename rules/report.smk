@@ -26,7 +26,6 @@ use rule table as first_table with:
         parquet=STAGES + "first/{name}.parquet",
     log:
         LOGS + "first/{name}.log",
-    priority: 80
 
 
 rule first_look:
@@ -36,7 +35,6 @@ rule first_look:
         page="results/{study}/first_look.html",
     log:
         "logs/{study}/first_look.log",
-    priority: 80
     localrule: True
     params:
         task=task("first_look"),
@@ -51,6 +49,7 @@ rule report:
             tables=lambda plan: [plan.stage(f"tables/{name}") for name in plan.outputs("tables")],
             figures=lambda plan: plan.figure_files("png"),
         ),
+        first_look=rules.first_look.output.page,  # So that whoever waits for a report gets it.
     output:
         page="results/{study}/report.html",
         workbook="results/{study}/tables.xlsx",

@@ -83,7 +83,9 @@ class Terminal(logging.Handler):
             self._progress.stop()
             if not self._has_jobs and not self._problems:
                 self._print([Line("Everything is up to date.")])
-            self._print(ending(self._current()))
+            answers = list(ending(self._current()))
+            is_success = self._has_jobs and not self._problems and not self._failed
+            self._print([Line("Done.")] if is_success and not answers else answers)
             problems = [*dict.fromkeys(self._problems), *explain(self._failed.values())]
             self._print(Line(f"\n{text}", "red") for text in problems)
         super().close()

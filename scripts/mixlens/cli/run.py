@@ -17,6 +17,7 @@ Build the studies of config.yaml. Only what has changed is run again.
 
 targets:
   (none)                      every study that needs no download
+  STUDY                       one study, by its name
   audit                       check the data, and fit nothing
   literature                  every study on a public compilation
   results/STUDY/report.html   one report; any other result can be named too
