@@ -7,7 +7,7 @@ import pandas as pd
 
 from mixlens.core.findings import Action, Finding
 from mixlens.outputs.headings import ROWS, Heading, Headings
-from mixlens.outputs.report.content import Part
+from mixlens.outputs.report.content import Content
 from mixlens.outputs.report.printed import PrintedTable, printed_columns
 
 HEADINGS: Headings = {
@@ -31,15 +31,15 @@ def excluded_by_hand(audit: pd.DataFrame) -> pd.DataFrame:
     return reasons.agg(rows=("row", "nunique"), which=("row", row_ranges))
 
 
-def audit_tables(part: Part) -> Iterator[PrintedTable]:
-    audit = part.tables["audit"].fillna({"source": ""})
+def audit_tables(content: Content) -> Iterator[PrintedTable]:
+    audit = content.audit.fillna({"source": ""})
     mended = audit[audit["action"].isin([Action.FILLED, Action.CHANGED]) & audit["in_use"]]
     whole = audit[audit["row"].isna()]
     digests = {
         "flags": (
             "Every flag on a row in use, by lab. The rows are kept, and are numbered as in the "
             "spreadsheet. Check them against their papers.",
-            _digest(flags_in_use(audit), "source", "finding"),
+            _digest(flags_in_use(audit).sort_values("source", kind="stable"), "source", "finding"),
         ),
         "excluded": ("The rows that the study excludes by hand.", excluded_by_hand(audit)),
         "mended": (
@@ -53,7 +53,9 @@ def audit_tables(part: Part) -> Iterator[PrintedTable]:
     }
     for name, (caption, table) in digests.items():
         if len(table):
-            yield PrintedTable(f"audit-{name}", caption, printed_columns(table, HEADINGS, part))
+            yield PrintedTable(
+                f"audit-{name}", caption, printed_columns(table, HEADINGS, content.first)
+            )
 
 
 def row_ranges(rows: Iterable[object]) -> str:

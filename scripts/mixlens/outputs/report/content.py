@@ -18,8 +18,6 @@ from mixlens.outputs.words import feature_label, number
 
 LEADING_FIGURES = ("driver_evidence", "within_labs", "category_levels", "screening_limits")
 """These open their sections, ahead of the figures that follow the papers."""
-STUDY_TABLES = ("audit", "rows")
-"""A study with several properties has these once."""
 
 
 class Picture(NamedTuple):
@@ -110,8 +108,13 @@ class Content:
 
     @property
     def first(self) -> Part:
-        """The tables about the whole study, such as its audit, are the same in every part."""
         return next(iter(self.parts.values()))
+
+    @cached_property
+    def audit(self) -> pd.DataFrame:
+        """The findings of all properties. Most are common to them, and stand here once."""
+        audits = pd.concat(part.tables["audit"] for part in self.parts.values())
+        return audits.drop_duplicates(ignore_index=True)
 
     @property
     def has_several(self) -> bool:
@@ -132,8 +135,6 @@ class Content:
             for name, entry in catalogue("tables").items():
                 if name not in part.tables:
                     continue
-                if prefix and name not in STUDY_TABLES:
-                    caption = f"{part.title}. {entry.caption}"
-                    yield Table(f"{prefix}-{name}", name, caption, part.tables[name], part)
-                elif part is self.first:
-                    yield Table(name, name, entry.caption, part.tables[name], part)
+                key = f"{prefix}-{name}" if prefix else name
+                caption = f"{part.title}. {entry.caption}" if prefix else entry.caption
+                yield Table(key, name, caption, part.tables[name], part)

@@ -63,7 +63,7 @@ def html(content: Content) -> str:
         _chapter(key, part, [] if content.has_several else [data])
         for key, part in content.parts.items()
     ]
-    tables = [*printed_tables(content), *audit_tables(content.first)]
+    tables = [*printed_tables(content), *audit_tables(content)]
     return environment.get_template("page.html").render(
         content=content,
         alarms=attention.alarms(content),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mixlens.core.findings import Action, Finding
+from mixlens.core.findings import Finding
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.audit import excluded_by_hand, flags_in_use
 from mixlens.outputs.report.content import Content
@@ -11,11 +11,9 @@ from mixlens.outputs.words import counted, feature_label
 
 def alarms(content: Content) -> list[str]:
     """Return what makes every score suspect."""
-    audit = content.first.tables["audit"]
-    leaks = audit[audit["finding"] == Finding.NEARLY_THE_TARGET]
+    leaks = content.audit[content.audit["finding"] == Finding.NEARLY_THE_TARGET]
     return [
-        f"The input “{leak.column}” is nearly the result itself: {leak.detail.rstrip('.')}. Unless "
-        "it is known before a mix is tested, every score here is too good: take it out."
+        f"The input “{leak.column}” is nearly the result itself. {leak.detail}"
         for leak in leaks.itertuples()
     ]
 
@@ -26,9 +24,10 @@ def figure_warnings(content: Content) -> list[str]:
 
 
 def data(content: Content) -> Answer:
-    audit, fates = content.first.tables["audit"], content.first.tables["rows"]
-    count, flags = fates.set_index("fate")["rows"], flags_in_use(audit)
-    short = f"Of {count['read']:,} rows, {count['used']:,} are used"
+    audit, flags = content.audit, flags_in_use(content.audit)
+    read = content.first.tables["rows"].set_index("fate").at["read", "rows"]
+    used = {row for part in content.parts.values() for row in part.data.features.index}
+    short = f"Of {read:,} rows, {len(used):,} are used"
     if by_hand := excluded_by_hand(audit)["rows"].sum():
         short += f"; {by_hand:,} were excluded by hand"
     short += "."
@@ -41,7 +40,7 @@ def data(content: Content) -> Answer:
 
 
 def _evidence(content: Content) -> Iterator[str]:
-    audit = content.first.tables["audit"]
+    audit = content.audit
     for exclusion in excluded_by_hand(audit).itertuples():
         yield f"Excluded by hand, {counted(exclusion.rows, 'row')}: {exclusion.reason}."
     flagged = flags_in_use(audit).groupby("finding")["row"].nunique()
@@ -49,8 +48,6 @@ def _evidence(content: Content) -> Iterator[str]:
         yield f"Flagged and kept, {counted(rows, 'row')}: {finding}."
     if absent := [feature_label(feature) for feature in content.first.schema.absent]:
         yield f"The table has no values of these, so no model uses them: {'; '.join(absent)}."
-    unused = audit[
-        (audit["finding"] == Finding.COLUMN_NOT_USED) & (audit["action"] == Action.FLAGGED)
-    ]
+    unused = audit[audit["finding"] == Finding.COLUMN_NOT_USED]
     if len(unused):
         yield f"The study does not read {counted(len(unused), 'column')} of the sheet."
