@@ -30,7 +30,11 @@ use rule table as first_table with:
 
 rule first_look:
     input:
-        each_property(data=lambda plan: plan.files("data"), tables=first_tables),
+        each_property(
+            data=lambda plan: plan.files("data"),
+            effects=lambda plan: plan.files("effects"),
+            tables=first_tables,
+        ),
     output:
         page="results/{study}/first_look.html",
     log:

@@ -45,7 +45,7 @@ def pdp_shap(
         effect = curve["effect"].groupby(x[len(points) :].to_numpy()).mean()
         line = "D" if feature.categorical else "-"
         panel.plot(effect.index, effect, line, color=RED, label="Partial dependence")
-        _mark(panel, thresholds[(thresholds["feature"] == name) & thresholds.get("located", False)])
+        _mark(panel, thresholds[(thresholds["feature"] == name) & thresholds["located"]])
         panel.set_ylabel(with_unit("Effect on the prediction", schema.target.unit))
     style.shared_legend(figure, axes)
     return figure

@@ -25,7 +25,7 @@ LUMINANCE = (0.21, 0.72, 0.07, 0)
 """Of red, green, blue and opacity."""
 
 
-@output("Data", "uhpc", "custom")
+@output("Data", "uhpc", "custom", "concrete")
 def pearson_heatmap(correlations: pd.DataFrame, schema: Schema, audit: Auditing) -> Figure:
     """Pearson correlations of the numeric inputs and the result: near 1, two rise together, and
     near -1, one falls as the other rises."""

@@ -43,12 +43,12 @@ and a table without any headings is left to the CSV file and the workbook."""
 FEATURE = Heading("Input", names_features=True)
 MODEL = Heading("Model", names_models=True)
 VALIDATION = Heading("Scored on", codes=VALIDATIONS)
-SETTING = Heading("Settings", codes={Setting.FIXED: "the paper's"})
+SETTING = Heading("Settings", codes={Setting.FIXED: "the paper's", Setting.FORMULA: ""})
 VARIANT = Heading(
     "Variant",
     codes={
         Variant.MAIN: "plain",
-        Variant.INFORMED: "told the lab and extra inputs",
+        Variant.INFORMED: "with the extra inputs",
         "complete_chemistry": "only rows with full chemistry",
         "ssa_imputed": "surface area filled in",
         "ssa_removed": "surface area left out",

@@ -27,15 +27,16 @@ TABLES: dict[str, Headings] = {
     "model_differences": {
         "validation": VALIDATION,
         "model": MODEL,
+        "variant": VARIANT,
         "rmse": RMSE,
         "difference": Heading("RMSE above the leader's", TARGET_UNIT),
         "standing": Heading("Standing"),
     },
     "best_rival": {
         "validation": VALIDATION,
-        "variant": VARIANT,
         "rmse": Heading("RMSE of the recommended model", TARGET_UNIT),
         "rival_label": Heading("Best rival"),
+        "variant": Heading("Its inputs", codes=VARIANT.codes),
         "rival_rmse": Heading("Its RMSE", TARGET_UNIT),
         "gain_pct": Heading("Gain", "%", 1, interval=("gain_low", "gain_high")),
         "standing": Heading("Standing"),

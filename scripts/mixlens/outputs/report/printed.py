@@ -15,6 +15,7 @@ from mixlens.outputs.headings import (
     explanation,
     models,
     new_lab,
+    replay,
     screening,
     tuning,
 )
@@ -23,7 +24,7 @@ from mixlens.outputs.words import brief, feature_label, level_label, number
 
 HEADINGS: dict[str, Headings] = {
     name: headings
-    for module in (data, models, tuning, new_lab, explanation, screening)
+    for module in (data, models, tuning, new_lab, replay, explanation, screening)
     for name, headings in module.TABLES.items()
 }
 

@@ -11,6 +11,7 @@ from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import (
     brief,
     capitalised,
+    counted,
     feature_label,
     in_sentence,
     level_label,
@@ -18,7 +19,7 @@ from mixlens.outputs.words import (
 )
 
 FIRM = (Verdict.HOLDS, Verdict.CLEAR)
-MOST_NAMED = 3
+MOST_NAMED, MOST_DOUBTED = 3, 2
 DOUBTS = {
     Verdict.MARKS_LABS: "These differ between labs far more than within any, so they only tell "
     "labs apart",
@@ -36,14 +37,17 @@ def drivers(part: Part) -> Answer | None:
     firm = [row for _, row in table[table["verdict"].isin(FIRM)].iterrows()]
     if firm:
         trends = listed([_trend(part, row) for row in firm[:MOST_NAMED]])
-        short = f"The result {trends}."
-        if len(firm) > MOST_NAMED:
-            short += f" {len(firm) - MOST_NAMED} more are shown below."
+        subject = "The strength ratio" if part.is_ratio else part.title
+        short = f"{subject} {trends}."
+        if others := firm[MOST_NAMED:]:
+            short += f" Below: {counted(len(others), 'more input')}."
     elif part.data.has_sources:
         short = "No input has an effect on which the labs agree."
     else:
         short = "No input has an effect that stands out from chance."
-    if markers := _names(part, table, Verdict.MARKS_LABS)[:MOST_NAMED]:
+    if disputed := _names(part, table, Verdict.DISAGREE)[:MOST_DOUBTED]:
+        short += f" Labs disagree on {listed(disputed)}."
+    if markers := _names(part, table, Verdict.MARKS_LABS)[:MOST_DOUBTED]:
         verb = "tell" if len(markers) > 1 else "tells"
         short += f" {capitalised(listed(markers))} only {verb} labs apart."
     question = "What holds across labs?" if part.data.has_sources else "What matters in this table?"

@@ -1,5 +1,7 @@
 """Whether a formula can stand in for a model."""
 
+from mixlens.core.runs import Setting
+from mixlens.core.settings.analysis import FOUND_FORMULA
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, untuned_scores
 from mixlens.outputs.report.content import Part
@@ -12,7 +14,7 @@ def formula(part: Part) -> Answer | None:
     chosen, where = table[table["chosen"]].iloc[0], WHERE[part.data.holdout]
     rmse = chosen[f"{part.data.holdout}_rmse"]
     if beats_guessing(rmse, scores):
-        short = f"Yes, a short one that is typically off by {part.amount(rmse)} {where}."
+        short = f"Yes. It is typically off by {part.amount(rmse)} {where}."
     else:
         short = f"None that beats guessing the average {where}."
     evidence = [f"{part.schema.target.axis_label} = {chosen['formula']}"]
@@ -22,4 +24,12 @@ def formula(part: Part) -> Answer | None:
         f"Formulas found in this way have an error of {part.amount(rmse)} {where}, and of "
         f"{part.amount(chosen['cv_rmse'])} in cross-validation."
     )
+    metrics = part.table("metrics")
+    listed = metrics[
+        (metrics["setting"] == Setting.FORMULA) & (metrics["validation"] == part.data.holdout)
+    ]
+    evidence += [
+        f"The study's own formula “{own.label}” has an error of {part.amount(own.rmse)} {where}."
+        for own in listed[listed["model"] != FOUND_FORMULA].itertuples()
+    ]
     return Answer("Formula", "Is there a formula?", short, evidence)
