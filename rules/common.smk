@@ -45,6 +45,7 @@ PLANS = {plan.key: plan for study in STUDIES.values() for plan in study.possible
 BY_KEY = STUDIES | PLANS
 LITERATURE = [plan for plan in STUDIES.values() if plan.study.literature]
 USUAL = [plan for plan in STUDIES.values() if not plan.study.literature] or LITERATURE
+STUDY_FILES = ("report.html", "model.zip", "tables/audit.csv")
 STAGES = "results/{plan}/stages/"
 LOGS = "logs/{plan}/"
 
@@ -103,10 +104,10 @@ def task(script, **given):
 def everything(studies):
     def files(study):
         yield f".snakemake/checked/{study.name}.pickle"
-        for name in ("report.html", "model.zip", "tables/audit.csv"):
+        for name in STUDY_FILES:
             yield f"results/{study.name}/{name}"
         for plan in parts(study):
-            yield from (f"results/{plan.key}/tables/{name}.csv" for name in plan.outputs("tables"))
+            yield from plan.table_files
             yield from plan.figure_files("png", *plan.study.figures.formats)
             yield from plan.earlier_files
 

@@ -5,7 +5,7 @@ from filelock import FileLock, Timeout
 from mixlens.core.fingerprint import edited_since_digest
 from mixlens.project.ledger import Ledger
 from running.messages import JobFailedError, Order
-from running.terminal import step_name, take_over
+from running.terminal import Run, step_name, take_over
 from running.workers import Workers
 
 WORKERS = Workers()
@@ -36,12 +36,19 @@ def current_files():
     return {Path(f) for job in jobs if workflow.dag.noneedrun_finished(job) for f in job.output}
 
 
+def possible_targets():
+    yield from ("all", "audit", "literature", *STUDIES)
+    yield from (f"results/{name}/{file}" for name in STUDIES for file in STUDY_FILES)
+    for plan in PLANS.values():
+        yield from (*plan.table_files, *plan.figure_files(*FORMATS))
+
+
 def wants_snakemakes_output(shown):
     return shown.dryrun or shown.printshellcmds or shown.verbose or shown.quiet or shown.debug_dag
 
 
 if workflow.is_main_process and not wants_snakemakes_output(workflow.output_settings):
-    take_over(logger, current_files)
+    take_over(logger, Run(current_files, possible_targets))
 
 
 onstart:

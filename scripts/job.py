@@ -12,6 +12,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -102,9 +103,10 @@ def serve() -> None:
         def answer(message: str | Done) -> None:
             pickle.dump(message, answers)
 
-        while sys.stdin.buffer.peek():
-            answer(Job(pickle.load(sys.stdin.buffer), answer).run())
-            gc.collect()
+        with suppress(EOFError, BrokenPipeError):
+            while True:
+                answer(Job(pickle.load(sys.stdin.buffer), answer).run())
+                gc.collect()
     os._exit(0)  # Everything is written, and unloading the libraries would take a second.
 
 

@@ -1,9 +1,10 @@
 """What a run shows in place of Snakemake's log: its progress, its problems and its answers."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.console import Console
 from rich.progress import (
@@ -16,6 +17,7 @@ from rich.progress import (
 from rich.table import Column
 from snakemake_interface_logger_plugins.common import LogEvent
 
+from mixlens.errors import unknown
 from running.answers import Line, ending, first_look
 from running.failures import Failure, explain
 from running.messages import JobFailedError
@@ -25,18 +27,24 @@ ALREADY_SAID = (
     "Exiting because a job execution failed",
     "At least one job did not complete",
 )
+NO_RULE = re.compile(r"No rule to produce (.+) \(if you use")
 PLAIN_UPDATES = 10
 
 
+class Run(NamedTuple):
+    """What the terminal may ask the workflow."""
+
+    current_files: Callable[[], set[Path]]
+    """Those that the run needed, and that are up to date."""
+    possible_targets: Callable[[], Iterable[str]]
+
+
 class Terminal(logging.Handler):
-    """Stands in for `snakemakes`, its own handler, from the moment when jobs are to be run.
+    """Stands in for `snakemakes`, its own handler, from the moment when jobs are to be run."""
 
-    `current` returns the files that the run was asked for, or needed, and that are up to date.
-    """
-
-    def __init__(self, snakemakes: logging.Handler, current: Callable[[], set[Path]]) -> None:
+    def __init__(self, snakemakes: logging.Handler, run: Run) -> None:
         super().__init__()
-        self._snakemakes, self._current = snakemakes, current
+        self._snakemakes, self._run = snakemakes, run
         self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._progress = Progress(
             BarColumn(24),
@@ -83,7 +91,7 @@ class Terminal(logging.Handler):
             self._progress.stop()
             if not self._has_jobs and not self._problems:
                 self._print([Line("Everything is up to date.")])
-            answers = list(ending(self._current()))
+            answers = list(ending(self._run.current_files()))
             is_success = self._has_jobs and not self._problems and not self._failed
             self._print([Line("Done.")] if is_success and not answers else answers)
             problems = [*dict.fromkeys(self._problems), *explain(self._failed.values())]
@@ -118,7 +126,9 @@ class Terminal(logging.Handler):
         message = record.getMessage()
         if any(text in message for text in ALREADY_SAID):
             return
-        if record.levelno >= logging.ERROR:
+        if missing := NO_RULE.search(message):
+            self._problems += unknown("target", [missing[1]], [*self._run.possible_targets()])
+        elif record.levelno >= logging.ERROR:
             self._problems.append(message)
         else:
             self._print([Line(message, "yellow")])
@@ -140,9 +150,9 @@ def step_name(log: str) -> str:
     return " ".join(Path(log).with_suffix("").parts[1:])
 
 
-def take_over(logger: logging.Logger, current: Callable[[], set[Path]]) -> None:
+def take_over(logger: logging.Logger, run: Run) -> None:
     """Replace Snakemake's output, unless one of its logger plugins has done so."""
     for handler in list(logger.handlers):
         if handler.name == "DefaultStreamHandler":
             logger.removeHandler(handler)
-            logger.addHandler(Terminal(handler, current))
+            logger.addHandler(Terminal(handler, run))

@@ -1,15 +1,20 @@
 """`mixlens run`: the workflow, in the current folder."""
 
 import argparse
+import io
 import os
 import subprocess
 import sys
+from contextlib import redirect_stderr
+from pathlib import Path
 
 from mixlens.cli.options import Commands
-from mixlens.cli.programs import WORKFLOW, hand_over
+from mixlens.cli.programs import WORKFLOW
+from mixlens.errors import InputError
 
 MOST_CORES = 8
 """Each core holds its own copy of the libraries, and few studies can keep more of them busy."""
+SHARED_FILE_SYSTEM = "Assuming unrestricted shared filesystem usage."
 HELP = f"""\
 usage: mixlens run [TARGET ...] [OPTION ...]
 
@@ -41,13 +46,38 @@ def main(words: list[str]) -> int:
     if {"-h", "--help"} & set(words):
         print(HELP)
         return 0
-    return hand_over("snakemake", *_arguments(words))
+    from snakemake.cli import args_to_api
+    from snakemake.exceptions import print_exception
+    from snakemake.logging import logger
+
+    logger.addFilter(lambda record: record.msg != SHARED_FILE_SYSTEM)
+    parser, arguments = _parse(_arguments(words))
+    try:
+        return 0 if args_to_api(arguments, parser) else 1
+    except Exception as error:  # As Snakemake's own command does.
+        print_exception(error)
+        return 1
 
 
 def build(targets: list[str]) -> int:
     """Bring these files up to date, and return the exit status. All is said on standard error."""
-    command = [sys.executable, "-m", "snakemake", *_arguments(targets)]
+    command = [sys.executable, "-m", "mixlens", "run", *targets]
     return subprocess.call(command, stdout=subprocess.DEVNULL)
+
+
+def _parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
+    """Snakemake's parser announces its profiles, and puts pages of usage before an error."""
+    from snakemake.cli import parse_args
+
+    with redirect_stderr(io.StringIO()) as said:
+        try:
+            parser, arguments = parse_args(words)
+        except SystemExit:
+            if not said.getvalue():
+                raise
+            complaint = said.getvalue().splitlines()[-1].removeprefix(f"{Path(sys.argv[0]).name}: ")
+            raise InputError("mixlens run", complaint) from None
+    return parser, arguments
 
 
 def _arguments(words: list[str]) -> list[str]:

@@ -125,6 +125,10 @@ class Plan:
     def outputs(self, kind: Kind) -> Mapping[str, Output]:
         return {name: entry for name, entry in catalogue(kind).items() if self._has(entry)}
 
+    @property
+    def table_files(self) -> list[str]:
+        return [f"results/{self.key}/tables/{name}.csv" for name in self.outputs("tables")]
+
     def figure_files(self, *formats: str) -> list[str]:
         names = self.outputs("figures")
         return [f"results/{self.key}/figures/{name}.{end}" for name in names for end in formats]
