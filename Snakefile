@@ -12,6 +12,7 @@ include: "rules/models.smk"
 include: "rules/explain.smk"
 include: "rules/new_lab.smk"
 include: "rules/replay.smk"
+include: "rules/saved.smk"
 include: "rules/outputs.smk"
 include: "rules/report.smk"
 

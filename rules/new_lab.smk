@@ -1,15 +1,13 @@
-# Measure the error in a new lab, and save the model that `mixlens predict` uses.
+# Fit the recommended model, and measure its error in a new lab.
 
 
 rule recommend:
     input:
         data=stage("data"),
-        mixes=stage("mixes"),
     output:
         trials=STAGES + "trials.parquet",
         recommended=STAGES + "recommended.npz",
         fold_models=STAGES + "fold_models.npz",
-        model="results/{plan}/model.zip",
     log:
         LOGS + "recommend.log",
     priority: 30

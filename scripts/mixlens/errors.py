@@ -1,5 +1,6 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and the notes that they are given."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
@@ -34,3 +35,9 @@ def unknown(what: str, names: Iterable[object], known: list[str]) -> Iterator[st
     for name in names:
         if name not in known:
             yield f"unknown {what} '{name}'.{nearest(str(name), known)}"
+
+
+def say(*notes: str) -> None:
+    """Tell the user what was ignored or assumed. Unless logging is set up, on standard error."""
+    for note in notes:
+        logging.getLogger("mixlens").warning(note)

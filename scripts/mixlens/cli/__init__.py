@@ -1,6 +1,7 @@
 """The `mixlens` command. Each subcommand imports what it needs, so that none waits for the rest."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +12,8 @@ from mixlens.errors import InputError
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    notes = logging.StreamHandler()
+    logging.getLogger("mixlens").addHandler(notes)
     try:
         if words[:1] == ["run"]:  # Most of its arguments are Snakemake's.
             return run.main(words[1:])
@@ -19,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
+    finally:
+        logging.getLogger("mixlens").removeHandler(notes)
 
 
 def _parser() -> argparse.ArgumentParser:

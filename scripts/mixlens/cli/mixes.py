@@ -2,23 +2,35 @@
 
 import argparse
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mixlens.cli import run
 from mixlens.cli.options import add_reading, add_results, reading
-from mixlens.errors import InputError
+from mixlens.errors import InputError, say
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from mixlens.predict import Predictor
+    from mixlens.sheet.export import Dialect, Tables
+
+CONFIG = Path("config.yaml")
 
 
 def add_mix_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("mixes", type=Path, help="a CSV, TSV or Excel file")
-    parser.add_argument("--study", required=True, metavar="NAME")
+    model = parser.add_mutually_exclusive_group(required=True)
+    model.add_argument("--study", metavar="NAME", help="trained first, if it has no model yet")
+    model.add_argument("--model", type=Path, metavar="FILE", help="a model.zip from anywhere")
     parser.add_argument("--trials", type=Path, metavar="FILE", help="mixes that your lab tested")
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: print the CSV")
+    parser.add_argument(
+        "--materials", type=Path, metavar="FILE", help="your densities, CO2 factors and prices"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help=".csv or .xlsx; default: print the CSV"
+    )
     add_results(parser)
     add_reading(parser)
 
@@ -26,21 +38,55 @@ def add_mix_arguments(parser: argparse.ArgumentParser) -> None:
 def load_predictor(arguments: argparse.Namespace) -> "Predictor":
     from mixlens.predict import Predictor
 
-    predictor = Predictor.load(arguments.study, arguments.results, reading(arguments))
-    output: Path | None = arguments.output
-    inputs = [arguments.mixes, arguments.trials, *predictor.data_files(arguments.results)]
-    if output and output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
-        raise InputError(output, "this is an input. Choose another file for the output.")
-    if output and output.suffix.casefold() in (".xlsx", ".xls"):
-        raise InputError(output, "the output is CSV. Choose a name that ends in .csv.")
+    if arguments.study:
+        _train_if_new(arguments.study, arguments.results)
+    predictor = Predictor.load(
+        arguments.model or arguments.study,
+        arguments.results,
+        reading(arguments),
+        arguments.materials,
+    )
+    if arguments.output:
+        _check_output(arguments, predictor)
     return predictor
 
 
-def write(table: "pd.DataFrame", output: Path | None) -> None:
-    from mixlens.sheet.export import to_csv
+def write(
+    tables: "Tables",
+    output: Path | None,
+    dialect: "Dialect",
+    units: Mapping[str, str] | None = None,
+) -> None:
+    """Save the tables as the user's spreadsheet would, or print the first as plain CSV."""
+    from mixlens.sheet.export import save_tables, to_csv
 
-    content = to_csv(table).encode()
     if output:
-        output.write_bytes(content)
+        save_tables(tables, output, dialect, units)
     else:
-        sys.stdout.buffer.write(content)
+        first: pd.DataFrame = next(iter(tables.values())) if isinstance(tables, Mapping) else tables
+        sys.stdout.buffer.write(to_csv(first).encode())
+
+
+def _train_if_new(study: str, results: Path) -> None:
+    from mixlens.trained.origin import configured_study
+
+    model = results / study / "model.zip"
+    if results != Path("results") or model.exists() or not CONFIG.is_file():
+        return
+    if configured_study(CONFIG, study):
+        say(f"{study} has no model yet, so it is trained first.")
+        if run.build([model.as_posix()]):
+            raise InputError(model, "it could not be built, for the reason above.")
+
+
+def _check_output(arguments: argparse.Namespace, predictor: "Predictor") -> None:
+    from mixlens.sheet.export import SUFFIXES
+    from mixlens.trained.origin import project_inputs
+
+    output, project = arguments.output, arguments.results.absolute().parent
+    given = [arguments.mixes, arguments.trials, arguments.materials, arguments.model]
+    inputs = [*given, *predictor.saved.origin.files(project), *project_inputs(project / CONFIG)]
+    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(output, "this is an input. Choose another file for the output.")
+    if output.suffix.casefold() not in SUFFIXES:
+        raise InputError(output, f"give the output a name that ends in {' or '.join(SUFFIXES)}.")

@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from mixlens.core.settings.reading import Reading
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-READING_OPTIONS = ("sheet", "encoding", "decimal", "ranges", "bounds", "missing", "columns")
+READING_OPTIONS = ("sheet", "encoding", "decimal", "ranges", "bounds", "missing")
+READING_OPTIONS += ("columns", "given_in", "ignore")
 
 
 def add_results(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--bounds", choices=["limit", "half", "missing"])
     group.add_argument("--missing", action="append", metavar="TEXT")
     group.add_argument("--columns", metavar="'{NAME: HEADER}'")
+    group.add_argument("--given-in", metavar="'{NAME: UNIT}'")
+    group.add_argument("--ignore", action="append", metavar="HEADER")
 
 
 def reading(arguments: argparse.Namespace) -> "Reading":

@@ -4,6 +4,7 @@ import argparse
 
 from mixlens.cli.mixes import add_mix_arguments, load_predictor, write
 from mixlens.cli.options import Commands
+from mixlens.errors import say
 
 
 def add_to(commands: Commands) -> None:
@@ -13,5 +14,9 @@ def add_to(commands: Commands) -> None:
 
 
 def _predict(arguments: argparse.Namespace) -> int:
-    write(load_predictor(arguments).predict(arguments.mixes, arguments.trials), arguments.output)
+    predictor = load_predictor(arguments)
+    new, lab = predictor.read(arguments.mixes).checked(), predictor.lab(arguments.trials)
+    notes = lab.notes(new)
+    say(*notes)
+    write(lab.predict(new), arguments.output, new.sheet.dialect)
     return 0

@@ -1,87 +1,118 @@
-"""Whether a mix lies among those that a model has learned from, and which of them are nearest."""
+"""Whether a mix lies among those that a model has learned from."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.metrics import pairwise_distances
-from sklearn.neighbors import NearestNeighbors
 
-from mixlens.core.schema import NOT_STATED, Feature, Schema
-from mixlens.fitting.preprocessing import Encoder, MedianImputer
+from mixlens.core.schema import NOT_STATED, Column, Feature, Law, Schema
+from mixlens.mix.materials import Materials
+from mixlens.trained.description import Description
+from mixlens.trained.neighbours import Floats, Neighbours
 
-NEIGHBOURS = 3
-USUAL_SHARE = 0.95
-SAMPLE_ROWS = 300
+ROUNDING = 1e-6
+UNLIKE_ANY = "no mix in the data combines the inputs like this"
+
+
+@dataclass(frozen=True)
+class _Breach:
+    """The rows that break one limit, and how to say so of the row at a position."""
+
+    rows: NDArray[np.bool_]
+    explain: Callable[[int], str]
 
 
 class Domain:
-    def __init__(self, features: pd.DataFrame, schema: Schema) -> None:
-        self._features = features
-        self._schema = replace(schema, inputs=(*schema.inputs, *schema.extras))
-        self._imputer = MedianImputer(self._schema).fit(features)
-        self._encoder = Encoder(scale=True).fit(self._on_even_scales(features))
-        self._points = self._encode(features)
-        self._index = NearestNeighbors(n_neighbors=NEIGHBOURS).fit(self._points)
-        self._reach = self._usual_distance()
+    """Judges the features, the `entered` columns behind them, and each material on its own."""
 
-    @property
+    def __init__(
+        self, training: Description, schema: Schema, entered: list[Column], materials: Materials
+    ) -> None:
+        self._training, self._schema = training, schema
+        self._entered, self._materials = entered, materials
+        self.neighbours = Neighbours(training.features, schema)
+
+    @cached_property
     def typical_row(self) -> object:
-        """The most complete of the rows nearest to the middle of the data."""
-        distance = np.abs(self._points - np.median(self._points, axis=0)).sum(axis=1)
-        gaps = self._features[self._schema.input_names].isna().sum(axis=1)
-        return self._features.index[np.lexsort((distance, gaps))[0]]
+        return self.neighbours.typical_row()
 
-    def nearest(self, rows: pd.DataFrame) -> NDArray[np.intp]:
-        """Return the positions of each row's nearest training rows."""
-        return np.asarray(self._index.kneighbors(self._encode(rows), return_distance=False))
+    def distance(self, mixes: Description) -> Floats:
+        """Return the distance to the nearest mix in the data, where 1 is the domain's edge."""
+        return self.neighbours.distance(mixes.features) / self._reach
 
-    def why_outside(self, rows: pd.DataFrame) -> pd.Series:
+    def within_ranges(self, mixes: Description) -> NDArray[np.bool_]:
+        breaches = [breach.rows for breach in self._breaches(mixes)]
+        return np.asarray(~np.any([np.zeros(len(mixes), bool), *breaches], axis=0))
+
+    def why_outside(self, mixes: Description) -> pd.Series:
         """Return each row's reasons, or an empty text if it is inside."""
-        reasons: dict[object, list[str]] = {row: [] for row in rows.index}
-        schema = self._schema
-        kinds = [schema[schema.balance_by]] if schema.balance_by else []
-        for feature in (*schema.inputs, *kinds):
-            for row, reason in self._beyond_range(feature, rows[feature.name]):
-                reasons[row].append(f"{feature.name} {reason}")
-        for feature in schema.absent:
-            if feature.absent_means_zero:
-                for row in rows.index[rows[feature.name] > 0]:
-                    reasons[row].append(f"the data have no mix with {feature.name} above 0")
-        distance = self._index.kneighbors(self._encode(rows), 1)[0][:, 0]
-        for row in rows.index[distance > self._reach]:
-            reasons[row] = reasons[row] or ["no mix in the data combines the inputs like this"]
-        return pd.Series({row: "; ".join(texts) for row, texts in reasons.items()}, dtype="str")
+        reasons: list[dict[str, None]] = [{} for _ in range(len(mixes))]
+        for breach in self._breaches(mixes):
+            for position in np.flatnonzero(breach.rows).tolist():
+                reasons[position][breach.explain(position)] = None
+        far = self.distance(mixes) > 1
+        texts = [
+            "; ".join(own) or (UNLIKE_ANY if is_far else "")
+            for own, is_far in zip(reasons, far, strict=True)
+        ]
+        return pd.Series(texts, mixes.mixes.index, dtype="str")
 
-    def _beyond_range(self, feature: Feature, values: pd.Series) -> Iterator[tuple[object, str]]:
-        seen = self._features[feature.name]
+    @cached_property
+    def _reach(self) -> float:
+        return self.neighbours.usual_distance()
+
+    def _breaches(self, mixes: Description) -> Iterator[_Breach]:
+        schema, seen = self._schema, self._training
+        kind = [schema[schema.balance_by]] if schema.balance_by else []
+        for feature in dict.fromkeys((*schema.inputs, *schema.extras, *kind)):
+            yield from self._judge(feature, mixes.features)
+        for feature in (*schema.absent, *schema.unused):
+            # The masses speak for themselves where a sheet has them.
+            if feature.absent_means_zero and mixes.masses.columns.empty:
+                yield _never_used(feature.about, mixes.features[feature.name])
+        for column in self._entered:
+            if column.name in mixes.mixes:
+                values = mixes.mixes[column.name]
+                yield _beyond(column.about, column.unit, values, seen.mixes[column.name])
+        for name, masses in mixes.masses.items() if len(seen.masses.columns) else ():
+            label = self._materials[name].label if name in self._materials else str(name)
+            if name in seen.masses and (seen.masses[name] > 0).any():
+                yield _beyond(label, "kg/m³", masses, seen.masses[name])
+            elif name not in seen.masses or seen.masses[name].notna().any():
+                yield _never_used(label, masses)
+
+    def _judge(self, feature: Feature, rows: pd.DataFrame) -> Iterator[_Breach]:
+        training = self._training.features
+        values, seen = rows[feature.name], training[feature.name]
+        unstated, ever_unstated = (v.isna() | v.isin([NOT_STATED]) for v in (values, seen))
+        needed = feature not in self._schema.extras or feature.name == self._schema.balance_by
+        if needed and not feature.condition and (feature.law or not ever_unstated.any()):
+            yield _Breach(unstated.to_numpy(), lambda _: f"{feature.about} is missing")
         if feature.categorical:
-            for row, level in values[~values.isin(seen)].items():
-                yield row, "is missing" if level == NOT_STATED else f"{level} is not in the data"
-            return
-        low, high = seen.min(), seen.max()
-        for row, value in values[(values < low) | (values > high)].items():
-            yield row, f"{value:.4g} is outside {low:.4g} to {high:.4g}"
-        for row in values.index[values.isna() & (not seen.hasnans)]:
-            yield row, "is missing"
+            new = (~unstated & ~values.isin(seen.unique())).to_numpy()
+            yield _Breach(new, lambda i: f"{feature.about} {values.iloc[i]} is not in the data")
+        elif feature.law == Law.DOSE and (kind := self._schema.balance_by):
+            for level in rows[kind].unique():
+                tested = pd.concat([pd.Series([0.0]), seen[training[kind] == level]])
+                if len(tested) > 1:
+                    own = values.where(rows[kind] == level)
+                    yield _beyond(f"{feature.about} of {level}", feature.unit, own, tested)
+        else:
+            yield _beyond(feature.about, feature.unit, values, seen)
 
-    def _on_even_scales(self, rows: pd.DataFrame) -> pd.DataFrame:
-        inputs = self._imputer.transform(rows)
-        for feature in self._schema.inputs:
-            if feature.log_axis and (floor := self._features[feature.name].min()) > 0:
-                inputs[feature.name] = np.log(inputs[feature.name].clip(lower=floor))
-        return inputs
 
-    def _encode(self, rows: pd.DataFrame) -> NDArray[np.float64]:
-        return np.asarray(self._encoder.transform(self._on_even_scales(rows)))
+def _beyond(label: str, unit: str, values: pd.Series, seen: pd.Series) -> _Breach:
+    numbers, low, high = values.to_numpy(float), seen.min(), seen.max()
+    slack = ROUNDING * max(abs(low), abs(high))
+    tested = f"{low:.4g} to {high:.4g} {unit}".strip()
+    return _Breach(
+        (numbers < low - slack) | (numbers > high + slack),
+        lambda position: f"{label} {numbers[position]:.4g} is outside {tested}",
+    )
 
-    def _usual_distance(self) -> float:
-        """How far a held-out source's mixes lay from the rest: the distance that was validated."""
-        sources = self._features["source"]
-        labs = sources.factorize()[0] if sources.nunique() > 1 else np.arange(len(sources))
-        sample = np.unique(np.linspace(0, len(labs) - 1, SAMPLE_ROWS).astype(int))
-        distances = pairwise_distances(self._points[sample], self._points)
-        distances[labs[sample, None] == labs] = np.inf
-        return float(np.quantile(distances.min(axis=1), USUAL_SHARE)) + 1e-6
+
+def _never_used(label: str, amounts: pd.Series) -> _Breach:
+    return _Breach((amounts > 0).to_numpy(), lambda _: f"{label} is in no mix of the data")

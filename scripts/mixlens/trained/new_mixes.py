@@ -1,141 +1,173 @@
 """A user's own mixes, read for a trained model by the code that read its training data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import pandas as pd
 
-from mixlens.core.findings import Findings
-from mixlens.core.settings.preparation import Auditing, Preparation
+from mixlens.core.findings import Action, Findings, Record
+from mixlens.core.settings.preparation import Preparation
 from mixlens.core.settings.reading import Reading
 from mixlens.data import mixes as steps
-from mixlens.data.audit import check_mixes
+from mixlens.data.ages import sheet_rows
+from mixlens.data.checks import check_mixes
 from mixlens.errors import InputError, unknown
-from mixlens.recipes.layout import Layout, layouts, study_recipe
+from mixlens.recipes.layout import Layout, layouts
 from mixlens.sheet.headers import LETTER, find_text
-from mixlens.sheet.locate import Sheet, load_sheet
-from mixlens.sheet.units import name_key
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.locate import load_sheet
+from mixlens.sheet.problems import Problem
+from mixlens.sheet.table import Table
+from mixlens.trained.coverage import Coverage
 from mixlens.trained.saved import SavedModel
 
-MAX_TRIALS = 200
-EXPECTED_IN_TRIALS = ("control mix", "other age")
-
-SIGNS_OF_A_MISREAD = ("likely unit slip", "replacement disagrees with the masses")
-LENIENT = Auditing(replacement_gap=2)
-MixTable: TypeAlias = str | Path | pd.DataFrame
+MixTable: TypeAlias = str | Path | pd.DataFrame | Sheet
+CARRIED_OVER = ("ranges", "bounds", "missing")
+"""Cells mean what they meant in training. Other reading settings belong to one file."""
 
 
 @dataclass(frozen=True)
 class NewMixes:
-    """`mixes` has every column of the layout, and `sheet` the cells as the user gave them."""
+    """`mixes` has every row as it was entered, and `imputed` those that can be predicted.
+
+    A row with a problem gets no number, and a problem without a row stops them all. A row with
+    a doubt gets one, outside the domain. `unusual` rows are merely named.
+    """
 
     sheet: Sheet
     layout: Layout
+    table: Table
     mixes: pd.DataFrame
+    imputed: pd.DataFrame
+    problems: list[Problem]
+    doubts: list[Problem]
+    unusual: list[Problem]
+    out_of_scope: dict[object, str]
+    unused_headers: list[str]
+    notes: list[str]
+
+    def checked(self) -> Self:
+        if self.problems:
+            raise InputError(self.sheet.path, *map(located, self.problems))
+        return self
+
+
+def located(problem: Problem) -> str:
+    """Put the row and the column before a message that lacks them, as a bad cell's has them."""
+    if problem.row is None or problem.position is not None:
+        return str(problem)
+    column = f", column {problem.header}" if problem.header else ""
+    return f"row {problem.row}{column}: {problem}"
 
 
 class MixReader:
-    def __init__(self, saved: SavedModel, reading: Reading) -> None:
-        """Cells mean what they meant in training, unless `reading` says otherwise."""
-        self._saved, trained = saved, saved.manifest.study
-        text = [name for name in saved.mixes if saved.mixes[name].dtype.kind != "f"]
-        this_file = Reading(
-            ranges=trained.ranges, bounds=trained.bounds, missing=trained.missing
-        ).model_dump() | reading.model_dump(exclude_unset=True)
+    def __init__(self, saved: SavedModel, preparation: Preparation, reading: Reading) -> None:
+        """`preparation` is the model's own, with the user's materials."""
+        self._saved = saved
+        this_file = Reading(**{key: getattr(preparation, key) for key in CARRIED_OVER})
         by_text = {
             name: headers
-            for name, headers in steps.named_columns(trained).items()
-            if not any(map(LETTER.fullmatch, headers or ()))  # Letters belong to one file.
+            for name, headers in steps.named_columns(preparation).items()
+            if headers and not any(map(LETTER.fullmatch, headers))  # Letters belong to one file.
         }
-        changes = {"categorical": text, "columns": by_text | reading.columns, "source": None}
-        units = saved.manifest.features.sheet_units | trained.units
-        self.study = trained.model_copy(update=this_file | changes | {"units": units})
-        known = [column.name for form in layouts(self.study) for column in form.columns]
-        if problems := list(unknown("column", reading.columns, known)):
+        sheet_units = next(iter(saved.properties.values())).schema.sheet_units
+        changes = {
+            "categorical": [name for name in saved.mixes if saved.mixes[name].dtype.kind != "f"],
+            "units": sheet_units | preparation.units,
+            "source": None,
+            "mix": None,
+        }
+        given = reading.model_dump(exclude_unset=True)
+        self.preparation = preparation.model_copy(update=this_file.model_dump() | given | changes)
+        self._training_headers = by_text
+        self._layouts = layouts(self.preparation)
+        known = [column.name for form in self._layouts for column in form.columns]
+        named = [name for name in reading.columns if not self._layouts[0].is_result(name)]
+        if problems := list(unknown("column", named, known)):
             raise InputError("columns", *problems)
 
-    def read(self, source: MixTable, tested: bool = False) -> NewMixes:
-        forms = {self._as_asked(form, tested): form for form in layouts(self.study)}
-        if isinstance(source, pd.DataFrame):
-            if source.empty:
-                raise InputError("the table", "it has no rows.")
-            sheet = Sheet.of(Path("the table"), source.set_axis(range(2, len(source) + 2)))
-        else:
-            sheet = load_sheet(
-                Path(source), self.study, [c for form in forms for c in form.columns]
-            )
-        found = steps.read_mixes(sheet, self._with_headers(sheet.headers), list(forms))
-        if problems := found.table.problems_in(sheet.cells.index):
-            raise InputError(sheet.path, *problems)
-        layout = forms[found.layout]
-        return NewMixes(sheet, layout, steps.complete(found.table.values, layout, Findings()))
+    def read(self, mixes: MixTable, tested: bool = False) -> NewMixes:
+        """Raises only if no table is found. `tested` mixes need results, and may share controls."""
+        sheet = self._load(mixes)
+        found = self._match(sheet, tested)
+        layout = next(form for form in self._layouts if form.engineered == found.layout.engineered)
+        table, log = found.table, Findings()
+        values = table.values if tested else table.values.drop(columns=_results(found))
+        # One mix's answer must not depend on the source of the row above it.
+        entered = steps.complete(values, layout, log, in_blocks=False)
+        bad_cells = [p for p in table.bad_cells if tested or not found.layout.is_result(p.column)]
+        coverage = Coverage(self._saved, self.preparation, found)
 
-    def features(self, new: NewMixes, log: Findings) -> pd.DataFrame:
-        """Return the features of the mixes in scope. `log` says why any others are not."""
-        telling = [column.name for column in new.layout.inputs if not column.blank_is_zero]
-        log.note("left out", "the row holds no mix", new.mixes[telling].isna().all(axis=1), "")
-        mixes = steps.impute(log.kept(new.mixes), new.layout, self.study, log)
-        features = self._as_spelt_in_training(steps.fuse(mixes, new.layout, self.study))
-        if control := study_recipe(self.study).relative_to:
-            column = control if new.layout.engineered else "control_strength_mpa"
-            lacking = features.index[features[control].isna()]
-            if len(lacking):
-                problems = (f"row {row} needs `{column}`." for row in lacking)
-                raise InputError(new.sheet.path, *problems)
-        return features
+        telling = [column.name for column in layout.inputs if not column.blank_is_zero]
+        rows = sheet_rows(entered.index)
+        faulty = rows.isin([problem.row for problem in bad_cells]) | bool(table.problems)
+        empty = entered[telling].isna().all(axis=1) & ~faulty
+        log.note(Action.LEFT_OUT, "the row holds no mix", empty, "")
+        candidates = log.kept(entered[~faulty])
+        gaps = list(coverage.gaps(candidates, tested))
+        candidates = candidates[~candidates.index.isin([problem.row for problem in gaps])]
 
-    def doubts(self, new: NewMixes) -> pd.Series:
-        """Return, for each mix that may not be what its author meant, the reason."""
-        log = Findings()
-        check_mixes(new.mixes, new.layout, self.study, LENIENT, log)
-        found = log.table(new.mixes)
-        found = found[found["finding"].isin(SIGNS_OF_A_MISREAD)]
-        return (found["column"] + ": " + found["detail"]).groupby(found["row"]).first()
+        imputed = steps.impute(candidates, layout, self.preparation, log)
+        checks = Findings()
+        reference = self._saved.mixes if layout == self._saved.layout else None
+        check_mixes(log.kept(candidates), layout, self.preparation, checks, reference)
+        return NewMixes(
+            sheet,
+            layout,
+            table,
+            entered,
+            imputed,
+            problems=[*table.problems, *bad_cells, *gaps],
+            doubts=[*_as_problems(checks.slips, table), *coverage.doubts(candidates)],
+            unusual=list(_as_problems(checks.unusual, table)),
+            out_of_scope=log.left_out,
+            unused_headers=found.unused_headers,
+            notes=list(coverage.notes(entered, [*table.notes, *log.records])),
+        )
 
-    def trials(self, source: MixTable) -> pd.DataFrame:
-        """Return the features and results of tested mixes. None may be dropped unnoticed."""
-        new, log = self.read(source, tested=True), Findings()
-        measured = new.mixes[list(new.layout.measured)]
-        log.note("left out", "no result", measured.isna().any(axis=1), "")
-        mixes = steps.impute(log.kept(new.mixes), new.layout, self.study, log)
-        mixes = steps.select(mixes.assign(burning_condition=None), new.layout, self.study, log)
-        features = self._as_spelt_in_training(steps.fuse(mixes, new.layout, self.study))
-        target = features[self._saved.manifest.features.target.name]
-        log.note("left out", "no result", target.isna(), "")
-        low, high = self._saved.features[target.name].agg(["min", "max"])
-        floor = low / 3 if low > 0 else low - (high - low)
-        absurd = ~target.between(floor, high + (high - low))
-        detail = f"{{:.3g}} against {low:.3g} to {high:.3g}. Check the test and its unit"
-        log.note("left out", "result far from all the data", absurd, "", detail, target)
-        problems = [
-            f"row {row} cannot serve as a trial mix ({reason})."
-            for row, reason in log.left_out.items()
-            if not reason.startswith(EXPECTED_IN_TRIALS)
-        ]
-        if not problems and not 0 < len(features) <= MAX_TRIALS:
-            problems.append(f"there are {len(features)} trial mixes. Give 1 to {MAX_TRIALS}.")
-        if problems:
-            raise InputError(new.sheet.path, *problems)
-        return features
+    def _load(self, mixes: MixTable) -> Sheet:
+        if isinstance(mixes, Sheet):
+            return mixes
+        if not isinstance(mixes, pd.DataFrame):
+            columns = self._training_headers | self.preparation.columns
+            reading = self.preparation.model_copy(update={"columns": columns})
+            return load_sheet(Path(mixes), reading, [c for f in self._layouts for c in f.columns])
+        if mixes.empty:
+            raise InputError("the table", "it has no rows.")
+        return Sheet.of(Path("the table"), mixes.set_axis(range(2, len(mixes) + 2)))
 
-    def _as_asked(self, layout: Layout, tested: bool) -> Layout:
-        """Fix each column's type as in training. An untested mix needs no result."""
-        wanted = (c for c in layout.columns if tested or c.name not in layout.measured)
-        return replace(layout, columns=tuple(replace(c, numeric=True) for c in wanted))
-
-    def _with_headers(self, headers: list[str]) -> Preparation:
-        """Keep the study's own headers where this file has them, and the usual ones elsewhere."""
+    def _match(self, sheet: Sheet, tested: bool) -> steps.Mixes:
+        """Take the study's own headers where this file has them, and the usual ones elsewhere."""
         columns = {
-            name: found
-            for name, texts in self.study.columns.items()
-            if (found := [text for text in texts or () if find_text(headers, text)]) or not texts
+            name: present
+            for name, texts in self._training_headers.items()
+            if (present := [text for text in texts if find_text(sheet.headers, text)])
         }
-        return self.study.model_copy(update={"columns": columns})
+        own = self.preparation.model_copy(update={"columns": columns | self.preparation.columns})
+        forms = [_as_asked(form, tested) for form in layouts(own)]
+        found = steps.read_mixes(sheet, own, forms)
+        if not tested:  # Results are recognised only so that they are not taken for anything else.
+            problems = found.table.problems
+            found.table.problems = [p for p in problems if not found.layout.is_result(p.column)]
+        return found
 
-    def _as_spelt_in_training(self, features: pd.DataFrame) -> pd.DataFrame:
-        for name, seen in self._saved.features.select_dtypes(exclude="number").items():
-            spelling = {name_key(level): level for level in seen.dropna().unique()}
-            usual = features[name].fillna("").map(name_key).map(spelling).astype("str")
-            features[name] = usual.fillna(features[name])
-        return features
+
+def _as_asked(layout: Layout, tested: bool) -> Layout:
+    """Fix each column's type as in training. An untested mix needs no result."""
+    columns = (
+        replace(c, numeric=True, required=c.required and (tested or not layout.is_result(c.name)))
+        for c in layout.columns
+    )
+    return replace(layout, columns=tuple(columns))
+
+
+def _results(found: steps.Mixes) -> list[str]:
+    return [name for name in found.table.values if found.layout.is_result(name)]
+
+
+def _as_problems(records: list[Record], table: Table) -> Iterator[Problem]:
+    for record in records:
+        header = table.headers.get(record.column, "")
+        yield Problem(record.reason, column=record.column, header=header, row=record.row)

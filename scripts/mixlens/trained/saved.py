@@ -1,92 +1,112 @@
-"""The file that holds a trained model: a zip of a manifest, the training rows and the regressor."""
+"""The file that holds a trained model: a zip of JSON, Parquet and arrays, and never any code."""
 
 import io
-import pickle
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
-from pathlib import Path
 from typing import Self
 
 import pandas as pd
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from mixlens import __version__
 from mixlens.core.schema import Schema
 from mixlens.core.settings.preparation import Preparation
-from mixlens.errors import InputError
-from mixlens.labs.intervals import Calibration
-from mixlens.labs.regressor import LabRegressor
+from mixlens.data import mixes as steps
+from mixlens.labs import storage
+from mixlens.labs.calibrated import CalibratedModel
+from mixlens.recipes.layout import Layout, layouts
+from mixlens.trained.origin import Origin
 
-FORMAT = 1
-PICKLED_LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
-REBUILD = "Run the workflow again to rebuild it."
+FORMAT = 2
+MANIFEST = "manifest.json"
+CHECK_MIXES = 3
 
-
-def current_versions() -> dict[str, str]:
-    return {"mixlens": __version__} | {name: version(name) for name in PICKLED_LIBRARIES}
-
-
-class Stamp(BaseModel):
-    """The part of the manifest that every format has."""
-
-    format: int
-    versions: dict[str, str]
+Answers = list[tuple[float, float, float]]
 
 
-class Manifest(Stamp):
-    study: Preparation
+class PropertyEntry(BaseModel):
+    """`answers` are the prediction and bounds of the training rows at the positions `checked`."""
+
+    name: str
     features: Schema
-    calibration: Calibration
-    seed: int
-    simulated: bool
-    data_digests: dict[str, str]
+    checked: list[int]
+    answers: Answers
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    mixlens: str = __version__
+    origin: Origin
+    preparation: Preparation
+    properties: list[PropertyEntry]
+
+
+@dataclass(frozen=True)
+class SavedProperty:
+    schema: Schema
+    features: pd.DataFrame
+    model: CalibratedModel
 
 
 @dataclass(frozen=True)
 class SavedModel:
-    manifest: Manifest
-    regressor: LabRegressor
-    features: pd.DataFrame
+    """`mixes` are the training rows, imputed. The first of the `properties` is the main one."""
+
+    origin: Origin
+    preparation: Preparation
     mixes: pd.DataFrame
+    properties: Mapping[str, SavedProperty]
+
+    @property
+    def layout(self) -> Layout:
+        engineered = next(iter(self.properties.values())).schema.engineered
+        return next(form for form in layouts(self.preparation) if form.engineered == engineered)
+
+    def answers(self, name: str, positions: list[int]) -> Answers:
+        """Predict some training mixes from their masses on, as for a user without trial mixes."""
+        own = self.properties[name]
+        mixes = self.mixes.loc[own.features.index[positions]]
+        features = steps.fuse(mixes, self.layout, self.preparation)
+        forecast = own.model.regressor.lab().forecast(features)
+        return list(
+            zip(forecast.prediction, *own.model.calibration.interval(forecast), strict=True)
+        )
 
     def to_bytes(self) -> bytes:
-        members = {
-            "manifest.json": self.manifest.model_dump_json(indent=1).encode(),
-            "regressor.pickle": pickle.dumps(self.regressor),
-            "features.parquet": self.features.to_parquet(),
-            "mixes.parquet": self.mixes.to_parquet(),
-        }
+        entries, members = [], {"mixes.parquet": self.mixes.to_parquet()}
+        for name, own in self.properties.items():
+            checked = [step * len(own.features) // CHECK_MIXES for step in range(CHECK_MIXES)]
+            answers = self.answers(name, checked)
+            entries.append(
+                PropertyEntry(name=name, features=own.schema, checked=checked, answers=answers)
+            )
+            members[_member(name, "features.parquet")] = own.features.to_parquet()
+            members[_member(name, "model.npz")] = storage.to_bytes(own.model)
+        manifest = Manifest(origin=self.origin, preparation=self.preparation, properties=entries)
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w") as archive:
-            for name, member in members.items():
-                archive.writestr(zipfile.ZipInfo(name), member)
+            for name, member in ({MANIFEST: manifest.model_dump_json(indent=1)} | members).items():
+                archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
         return content.getvalue()
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                manifest = archive.read("manifest.json")
-                _check(path, Stamp.model_validate_json(manifest))
-                return cls(
-                    Manifest.model_validate_json(manifest),
-                    pickle.loads(archive.read("regressor.pickle")),
-                    pd.read_parquet(io.BytesIO(archive.read("features.parquet"))),
-                    pd.read_parquet(io.BytesIO(archive.read("mixes.parquet"))),
-                )
-        except (zipfile.BadZipFile, KeyError, ValidationError):
-            raise InputError(path, f"this is not a whole mixlens model. {REBUILD}") from None
+    def read(cls, archive: zipfile.ZipFile, manifest: Manifest) -> Self:
+        properties = {
+            entry.name: SavedProperty(
+                entry.features,
+                read_table(archive, _member(entry.name, "features.parquet")),
+                storage.from_bytes(CalibratedModel, archive.read(_member(entry.name, "model.npz"))),
+            )
+            for entry in manifest.properties
+        }
+        mixes = read_table(archive, "mixes.parquet")
+        return cls(manifest.origin, manifest.preparation, mixes, properties)
 
 
-def _check(path: Path, stamp: Stamp) -> None:
-    if stamp.format != FORMAT:
-        problem = f"the model has format {stamp.format}, and this mixlens reads format {FORMAT}."
-        raise InputError(path, f"{problem} {REBUILD}")
-    differences = [
-        f"{name} {stamp.versions.get(name)} (installed: {installed})"
-        for name, installed in current_versions().items()
-        if name in PICKLED_LIBRARIES and stamp.versions.get(name) != installed
-    ]
-    if differences:
-        raise InputError(path, f"the model was built with {', '.join(differences)}. {REBUILD}")
+def read_table(archive: zipfile.ZipFile, member: str) -> pd.DataFrame:
+    return pd.read_parquet(io.BytesIO(archive.read(member)))
+
+
+def _member(property_name: str, file: str) -> str:
+    return f"{property_name}/{file}" if property_name else file

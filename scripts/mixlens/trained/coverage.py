@@ -1,0 +1,134 @@
+"""What a sheet lacks of the columns that a model uses, and what it has that the model ignores."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import pandas as pd
+
+from mixlens.core.findings import Action, Record
+from mixlens.core.schema import NOT_STATED, Column
+from mixlens.core.settings.preparation import Preparation
+from mixlens.data import mixes as steps
+from mixlens.data.ages import sheet_rows
+from mixlens.recipes.layout import study_recipe
+from mixlens.sheet.problems import Problem
+from mixlens.sheet.purposes import purpose_of
+from mixlens.trained.saved import SavedModel
+
+NEARLY_ALWAYS = 0.8
+"""The share of the data's mixes above which a sheet without a material has likely forgotten it."""
+CONTROL = "control_strength_mpa"
+
+
+class Coverage:
+    def __init__(self, saved: SavedModel, preparation: Preparation, found: steps.Mixes) -> None:
+        self._saved, self._found = saved, found
+        self._recipe = study_recipe(preparation)
+        self._given = set(found.table.values)
+        self._schemas = [own.schema for own in saved.properties.values()]
+        self._absent = self._absent_materials()
+
+    def gaps(self, mixes: pd.DataFrame, tested: bool) -> Iterator[Problem]:
+        """Find the cells that a mix cannot do without. A tested mix may have a control row."""
+        layout = self._found.layout
+        for column in layout.inputs:
+            if column.required and column.kind == "mass":
+                yield from self._at(mixes[column.name].isna(), column, f"{column.about} is needed.")
+                if not (layout.several and column.name == "cement"):  # Other binders may do.
+                    none = mixes[column.name] == 0
+                    yield from self._at(none, column, f"{column.about} must be more than 0.")
+        if self._recipe.relative_to and not tested:
+            name = self._recipe.relative_to if layout.engineered else CONTROL
+            column = next(column for column in layout.inputs if column.name == name)
+            message = f"The strength of the control is needed, as `{name}`."
+            yield from self._at(mixes[name].isna(), column, message)
+
+    def doubts(self, mixes: pd.DataFrame) -> Iterator[Problem]:
+        """A material without a column counts as none, which is wrong if it was overlooked."""
+        for column, share in self._absent.items():
+            if share > NEARLY_ALWAYS:
+                message = f"no column gives the {_lower(column)}, which most mixes in the data have"
+                advice = f"(add `{column.name}`, with 0 for none)"
+                yield from self._at(pd.Series(True, mixes.index), column, message, advice)
+        for position, header in enumerate(self._found.unused_headers if self._absent else ()):
+            cells = self._found.unread.iloc[:, position].astype("str")
+            amounts = cells.str.match(r"[\d.,]*[1-9]") & cells.str.fullmatch(r"[\d.,]+ ?[^\d]*3?")
+            if purpose_of(header) is None:
+                message = f"'{header}' was not read, and may be a material"
+                advice = "(name it with --columns, or pass it to --ignore)"
+                for row in mixes.index[amounts[sheet_rows(mixes.index)].to_numpy(bool)]:
+                    yield Problem(message, advice, "ignore", row=row)
+
+    def notes(self, mixes: pd.DataFrame, records: list[Record]) -> Iterator[str]:
+        """Name whatever was ignored or assumed."""
+        if unread := self._found.unused_headers:
+            yield f"Not used: {', '.join(repr(header) for header in unread)}."
+        if unknown := [self._header(name) for name in self._without_data(mixes)]:
+            yield f"Not used, as the model has no data on them: {', '.join(unknown)}."
+        if self._absent:
+            yield f"Taken as none, having no column: {', '.join(map(_lower, self._absent))}."
+        unused = set(self._columns_without_data())
+        guesses = [
+            record
+            for record in records
+            if record.action in (Action.FILLED, Action.CHANGED) or record.row is None
+            if record.column not in unused
+        ]
+        counts = Counter((record.column, record.finding) for record in guesses)
+        for record in {(r.column, r.finding): r for r in reversed(guesses)}.values():
+            others = counts[record.column, record.finding] - 1
+            where = "" if record.row is None else f" in row {record.row}"
+            where += f" and {others} more" if others else ""
+            yield f"{self._header(record.column) or 'The sheet'}{where}: {record.reason}."
+
+    def _absent_materials(self) -> dict[Column, float]:
+        """The share of the data's mixes that hold each material of which the sheet says nothing."""
+        training = self._saved.mixes
+        features = [f for schema in self._schemas for f in (*schema.inputs, *schema.extras)]
+        alternatives = [set(f.made_of) for f in features if f.absent_means_zero]
+        shares = {}
+        for column in self._found.layout.inputs:
+            if column.name in self._given or column.name not in training:
+                continue
+            if column.kind == "percent" and any(column.name in group for group in alternatives):
+                # A fibre's amount may be given by volume or by mass.
+                groups = [group for group in alternatives if column.name in group]
+                may_be_none = not any(group & self._given for group in groups)
+            else:
+                may_be_none = column.blank_is_zero and column.kind == "mass"
+                may_be_none &= not self._stands_in(column)
+            if may_be_none and (share := (training[column.name] > 0).mean()):
+                shares[column] = share
+        return shares
+
+    def _stands_in(self, column: Column) -> bool:
+        """The SCM's mass follows from the replacement level, if that is given instead."""
+        lever = self._recipe.lever
+        return bool(self._recipe.relative_to and lever and lever.column in self._given) and (
+            column.name == "scm"
+        )
+
+    def _columns_without_data(self) -> list[str]:
+        features = [f for schema in self._schemas for f in (*schema.inputs, *schema.extras)]
+        used = {name for feature in features for name in feature.made_of}
+        lacking = [f for schema in self._schemas for f in (*schema.absent, *schema.unused)]
+        names = (name for f in lacking if not f.absent_means_zero for name in f.made_of)
+        return [name for name in dict.fromkeys(names) if name not in used]
+
+    def _without_data(self, mixes: pd.DataFrame) -> list[str]:
+        given = [name for name in self._columns_without_data() if name in self._given]
+        return [name for name in given if not mixes[name].fillna(NOT_STATED).eq(NOT_STATED).all()]
+
+    def _header(self, name: str) -> str:
+        return self._found.table.headers.get(name, name)
+
+    def _at(
+        self, rows: pd.Series, column: Column, message: str, advice: str = ""
+    ) -> Iterator[Problem]:
+        header = self._found.table.headers.get(column.name, "")
+        for row in rows.index[rows]:
+            yield Problem(message, advice, column=column.name, header=header, row=row)
+
+
+def _lower(column: Column) -> str:
+    return column.about if column.about[:2].isupper() else column.about.lower()

@@ -1,0 +1,140 @@
+"""The mixes that a user's lab has tested. Each row is used, or is told why not."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from mixlens.core.findings import Action, Finding, Findings
+from mixlens.core.settings.preparation import Preparation
+from mixlens.data import mixes as steps
+from mixlens.data.ages import sheet_rows
+from mixlens.data.repeats import first_alike
+from mixlens.errors import InputError
+from mixlens.recipes.common import fill_blocks
+from mixlens.sheet.problems import Problem
+from mixlens.trained.description import Description
+from mixlens.trained.new_mixes import NewMixes, located
+from mixlens.trained.property_model import PropertyModel
+
+MAX_TRIALS = 200
+SURPRISING_SPREADS = 3
+SLIP_FACTOR = 4
+"""The least of the usual slips is 6.9, between ksi and MPa."""
+HARMLESS = (Finding.CONTROL_MIX, Finding.OTHER_AGE, Finding.NO_RESULT, Finding.REPEAT)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """`used` holds the tests that count. A row with a problem is `unused`, and stops a command."""
+
+    read: NewMixes
+    used: Description
+    problems: list[Problem]
+    unused: dict[object, str]
+    remarks: dict[object, str] = field(default_factory=dict)
+
+    @property
+    def mixes(self) -> pd.DataFrame:
+        return self.used.mixes
+
+    @property
+    def notes(self) -> list[str]:
+        unused = [f"row {row} is not used ({why})." for row, why in self.unused.items()]
+        remarks = [
+            f"row {row} is used, but is unusual ({why})." for row, why in self.remarks.items()
+        ]
+        return [f"{self.read.sheet.path}: {note}" for note in (*self.read.notes, *unused, *remarks)]
+
+    def checked(self) -> Self:
+        if self.problems:
+            raise InputError(self.read.sheet.path, *map(located, self.problems))
+        return self
+
+
+def examine(new: NewMixes, preparation: Preparation, models: Mapping[str, PropertyModel]) -> Trials:
+    log, untested = Findings(), ~new.layout.is_tested(new.mixes)
+    if (count := sheet_rows(new.mixes.index[~untested]).nunique()) > MAX_TRIALS:
+        raise InputError(new.sheet.path, f"{count} trial mixes are over the limit of {MAX_TRIALS}.")
+    untested &= ~sheet_rows(new.mixes.index).isin([problem.row for problem in new.problems])
+    log.note(Action.LEFT_OUT, Finding.NO_RESULT, untested, "")
+    problems = [*new.problems, *(doubt for doubt in new.doubts if doubt.row not in log.left_out)]
+    sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
+    used = Description.of(_paired(sound, new, preparation, log), new.layout, preparation)
+
+    targets = [model.schema.target.name for model in models.values()]
+    unknown = used.features[targets].isna().all(axis=1)
+    log.note(Action.LEFT_OUT, Finding.NO_RESULT, unknown, "", "the model has no such property")
+    first = first_alike(used.features.drop(columns="source"))
+    log.note(Action.LEFT_OUT, Finding.REPEAT, first != first.index, "", "of row {}", first)
+    for model in models.values():
+        has_result = used.features[model.schema.target.name].notna()
+        for feature in (feature for feature in model.schema.inputs if feature.law):
+            # Its effect would be taken for the lab's.
+            lacking = has_result & used.features[feature.name].isna()
+            log.note(Action.LEFT_OUT, f"{feature.about} is missing", lacking, "")
+    used = used.take(log.kept(used.mixes).index)
+
+    unused = new.out_of_scope | log.left_out
+    problems += [
+        Problem(f"it cannot serve as a trial mix ({reason}).", row=row)
+        for row, reason in unused.items()
+        if not reason.startswith(HARMLESS)
+    ]
+    remarks = {problem.row: problem.message for problem in new.unusual}
+    for model in models.values():
+        own = used.take(used.features[model.schema.target.name].notna()).spelt_as(model.features)
+        if len(own):
+            why = model.domain.why_outside(own)
+            remarks = why[why != ""].to_dict() | remarks
+            for problem, is_slip in _judge_results(own, model, new):
+                if is_slip:
+                    problems.append(problem)
+                else:
+                    remarks[problem.row] = problem.message
+    unused |= {problem.row: problem.message for problem in problems if problem.row is not None}
+    used = used.take(~used.mixes.index.to_series().isin(list(unused)))
+    remarks = {row: text for row, text in remarks.items() if row in used.mixes.index}
+    return Trials(new, used, problems, unused, remarks)
+
+
+def _paired(
+    mixes: pd.DataFrame, new: NewMixes, preparation: Preparation, log: Findings
+) -> pd.DataFrame:
+    """Find each mix's control. Unlike a study, a lab keeps every test, and is one source."""
+    if "series" not in mixes or mixes.empty:
+        return mixes
+    sources = new.mixes["source"].ffill()
+    alike = mixes.assign(
+        source=sources,
+        series=fill_blocks(new.mixes["series"], sources),
+        burning_condition=None,
+        age_days=mixes["age_days"].fillna(preparation.pairing.age_days),
+    )
+    paired = steps.select(alike, new.layout, preparation, log)
+    return paired.assign(source=mixes["source"], burning_condition=mixes["burning_condition"])
+
+
+def _judge_results(
+    tests: Description, model: PropertyModel, new: NewMixes
+) -> Iterator[tuple[Problem, bool]]:
+    """Find the surprising results, and say of each whether it is likely a slip."""
+    target = model.schema.target
+    measured = tests.features[target.name].to_numpy()
+    forecast = model.regressor.lab().forecast(tests.features)
+    expected = forecast.prediction
+    low, high = model.features[target.name].agg(["min", "max"])
+    floor = low / 3 if low > 0 else low - (high - low)
+    absurd = (measured < floor) | (measured > high + (high - low))
+    surprising = np.abs(forecast.deviations(measured)) > SURPRISING_SPREADS
+    off = (measured > SLIP_FACTOR * expected) | (measured < expected / SLIP_FACTOR)
+    slip = absurd | (surprising & off & (low >= 0))
+    place = Problem("", column=model.measured, header=new.table.headers.get(model.measured, ""))
+    for i in np.flatnonzero(absurd | surprising):
+        value = f"{target.about.lower()} {measured[i]:.3g} {target.unit}".strip()
+        rival = f"all the data ({low:.3g} to {high:.3g})" if absurd[i] else ""
+        message = f"{value} is far from {rival or f'the {expected[i]:.3g} that was expected'}"
+        ending = ". Check the test and its unit." if slip[i] else ""
+        yield replace(place, message=message + ending, row=tests.mixes.index[i]), bool(slip[i])
