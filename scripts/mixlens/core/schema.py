@@ -36,6 +36,7 @@ class Column:
     `by_age` may stand in several columns, one for each age. Two tests that differ only in a
     column that `is_remark` are repeats. In a form, a column stands in its `group`, is explained
     by `hint`, and changes with the column that it `follows`. Templates omit one that `is_rare`.
+    A column that `joins` takes every header that names it, as "Specimen type" and "Specimen size".
     """
 
     name: str
@@ -54,6 +55,7 @@ class Column:
     may_be_zero: bool = False
     is_remark: bool = False
     is_rare: bool = False
+    joins: bool = False
     group: str = ""
     hint: str = ""
     follows: str = ""

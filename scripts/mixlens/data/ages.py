@@ -1,25 +1,25 @@
 """Results that stand side by side, one column for each age, become one row for each age."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from itertools import chain
 
 import pandas as pd
 
 from mixlens.core.schema import Column
 from mixlens.recipes.columns import USUAL_AGE_DAYS
-from mixlens.recipes.layout import AGED_NAME, aged_column
-from mixlens.sheet.headers import match_headers
-from mixlens.sheet.problems import column_letter
-from mixlens.sheet.units import find_unit, plain
+from mixlens.recipes.layout import AGED_NAME, Layout, aged_column
+from mixlens.sheet.headers import Match, match_headers
+from mixlens.sheet.problems import Problem, column_letter
+from mixlens.sheet.units import Dimension, find_unit, plain
 
-_NUMBER = r"(?P<days>\d+(?:\.\d+)?)"
+_DAYS = r"(?P<days>\d+(?:\.\d+)?)"
 _AGE_IN_HEADER = (
-    re.compile(rf"(?:(?<![a-z])(?:at|after) |@ ?)?(?<![\d.]){_NUMBER}[ _-]?(?:days?|d)(?![a-z])"),
-    re.compile(rf"(?<![a-z])(?:day|d)[ _-]?{_NUMBER}(?![\d.])"),
-    re.compile(rf"(?<=[a-z'][a-z])[ _,@-]*{_NUMBER}(?=$| ?[(\[_]| mpa| psi)"),
+    re.compile(rf"(?:\b(?:at|after) |@ ?)?(?<![\d.]){_DAYS}(?:th)?[ -]?(?:days?|d)(?![a-z])"),
+    re.compile(rf"(?:\b(?:at|on) )?\b(?:day|d)[ -]?{_DAYS}(?![\d.])"),
+    # With no word for days, only a usual age counts: "Strength 3" is a replicate.
+    re.compile(r"(?<=[a-z])[ ,@-]*(?P<days>7|14|21|28|56|90|91|180|365)(?=$| ?[(\[]| [a-z])"),
 )
-_USUAL_AGES = (1, 3, 7, 14, 21, 28, 56, 90, 91, 180, 365)
 
 
 def sheet_rows(index: pd.Index) -> pd.Index:
@@ -34,36 +34,49 @@ def sheet_rows(index: pd.Index) -> pd.Index:
     return rows.astype(int) if rows.str.isdigit().all() else rows
 
 
-def aged_headers(
-    headers: list[str], free: Iterable[int], columns: Sequence[Column]
-) -> dict[Column, list[str]]:
+def aged_headers(match: Match, layout: Layout, named: Collection[str]) -> dict[Column, list[str]]:
     """Find headers such as "7-day strength", and return a column for each, with its letters."""
-    results = [replace(column, required=False) for column in columns if column.by_age]
+    results = [column for column in layout.columns if column.by_age]
+    unaged = (match.positions.get(c.name, []) for c in results if c.name not in named)
     found: dict[Column, list[str]] = {}
-    for position in free if results else ():
-        if not (split := _without_age(headers[position])):
-            continue
-        rest, days = split
-        named = list(match_headers([rest], results, {}).positions)
-        if not named and (not rest or find_unit(rest)):
-            named = [results[0].name]  # In a mix sheet, "7 days" alone is the usual strength.
-        for column in (column for column in results if column.name in named[:1]):
-            found.setdefault(aged_column(column, days), []).append(f"${column_letter(position)}")
+    for position in sorted(chain(match.unused, *unaged)) if results else ():
+        column = _aged_result(match.headers[position], results)
+        if column and column.name not in named:
+            found.setdefault(column, []).append(f"${column_letter(position)}")
     return found
 
 
-def _without_age(header: str) -> tuple[str, float] | None:
-    text = plain(header)
-    for rule in _AGE_IN_HEADER:
-        if found := rule.search(text):
-            days = float(found["days"])
-            # "Strength 1" and "Strength 3" are replicates, where "fc7" is an age.
-            if rule is _AGE_IN_HEADER[-1] and (days not in _USUAL_AGES or days < 7):
-                return None
-            rest = f"{text[: found.start()]} {text[found.end() :]}"
-            rest = re.sub(r"\(\s*\)|\[\s*\]", "", rest.replace("_", " "))
-            return " ".join(rest.split()).strip(" ,-/:"), days
-    return None
+def rival_ages(aged: dict[Column, list[str]]) -> list[Problem]:
+    return [
+        Problem(
+            f"the columns {' and '.join(letter[1:] for letter in letters)} could each be "
+            f"`{column.name}`.",
+            f"Choose one, as in `columns: {{{column.name}: {letters[0]}}}`.",
+            "columns",
+            column.name,
+        )
+        for column, letters in aged.items()
+        if len(letters) > 1
+    ]
+
+
+def _aged_result(header: str, results: list[Column]) -> Column | None:
+    text = plain(header).replace("_", " ")
+    found = next(filter(None, (rule.search(text) for rule in _AGE_IN_HEADER)), None)
+    if not found:
+        return None
+    rest = re.sub(r"\(\s*\)|\[\s*\]", "", f"{text[: found.start()]} {text[found.end() :]}")
+    rest = " ".join(rest.replace(":", " ").split()).strip(" ,-/")
+    names = match_headers([rest], results, {}).positions
+    result = next((column for column in results if column.name in names), None)
+    if not result and (not rest or _is_a_stress(rest)):
+        result = results[0]  # In a mix sheet, "7 days" alone is the usual strength.
+    return result and aged_column(result, float(found["days"]))
+
+
+def _is_a_stress(text: str) -> bool:
+    unit = find_unit(text.strip("()[]"))
+    return unit is not None and unit.dimension == Dimension.STRESS
 
 
 def stack(mixes: pd.DataFrame, measured: Sequence[str]) -> pd.DataFrame:
@@ -79,7 +92,8 @@ def stack(mixes: pd.DataFrame, measured: Sequence[str]) -> pd.DataFrame:
         result = mixes[name].dropna().to_frame(f"{found['property']}_{found['unit']}")
         tests.append(result.assign(age_days=float(found["days"])))
     by_test = pd.concat(tests).rename_axis("row").groupby(["row", "age_days"])
-    table = by_test.last().reset_index("age_days")
+    # Two columns may give one property at one age. They are then two readings of it.
+    table = by_test.mean().reset_index("age_days")
     stacked = base.drop(columns=table.columns).join(table)[base.columns]
     if not stacked.index.is_unique:
         ages = stacked["age_days"].map("@{:g}d".format, na_action="ignore").fillna("")

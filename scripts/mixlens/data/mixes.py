@@ -1,6 +1,5 @@
 """Mixes, read from a file and turned into features. Training and prediction share this."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,24 +8,21 @@ import pandas as pd
 from mixlens.core.findings import Action, Findings
 from mixlens.core.schema import NOT_STATED
 from mixlens.core.settings.preparation import Preparation
-from mixlens.data.ages import aged_headers, sheet_rows, stack
-from mixlens.errors import InputError
-from mixlens.recipes.common import fill_blocks, map_texts
+from mixlens.data.ages import aged_headers, rival_ages, sheet_rows, stack
+from mixlens.data.amendments import respelt, with_constants
+from mixlens.data.summaries import summary_rows
+from mixlens.mix.physical import Basis
+from mixlens.recipes.columns import MASS_BASIS
+from mixlens.recipes.common import fill_blocks
 from mixlens.recipes.layout import Layout, study_recipe
 from mixlens.sheet.headers import Match, check_absent, match_headers
-from mixlens.sheet.locate import Sheet
-from mixlens.sheet.problems import Problem, column_letter
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.problems import Problem
 from mixlens.sheet.table import Table, read_columns
-from mixlens.sheet.units import name_key
 
 Named = dict[str, list[str] | None]
 SIGNIFICANT_DIGITS = 12
-
-SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|median)( values?| \(.*| of .*)?[.:]?", re.IGNORECASE
-)
-BESIDE_A_SUMMARY = re.compile(r"(min(imum)?|max(imum)?|sd|std?\.?( ?dev)?)[.:]?", re.IGNORECASE)
-"""On their own, these may be the names of mixes."""
+LARGEST_EXACT_POWER = 22
 
 
 @dataclass(frozen=True)
@@ -53,100 +49,60 @@ def named_columns(preparation: Preparation) -> Named:
 
 def read_mixes(sheet: Sheet, preparation: Preparation, forms: list[Layout]) -> Mixes:
     named = named_columns(preparation)
-    layout, match = max(
-        (
-            (form, match_headers(sheet.headers, form.columns, named, preparation.ignore))
-            for form in forms
-        ),
-        key=lambda pair: (
-            not pair[0].engineered
-            and all(
-                c.name in pair[1].positions or c.name in preparation.constants
-                for c in pair[0].inputs
-                if c.required
-            ),
-            len(pair[1].positions),
-        ),
-    )
-    layout, named = _with_ages(sheet, layout, match, named)
-    sheet, named = _with_constants(sheet, layout, match, named, preparation.constants)
-    match = match_headers(sheet.headers, layout.columns, named, preparation.ignore)
+    layout, match = _best_form(sheet, preparation, forms)
+    aged = aged_headers(match, layout, named)
+    layout = replace(layout, columns=(*layout.columns, *aged)) if aged else layout
+    sheet, added = with_constants(sheet, layout, match, preparation.constants)
+    if aged or added:
+        named |= added | {column.name: letters[:1] for column, letters in aged.items()}
+        match = match_headers(sheet.headers, layout.columns, named, preparation.ignore)
     check_absent(match, layout.columns, named)
+    match.problems += [*rival_ages(aged), *_results_as_inputs(match, layout)]
     table = read_columns(sheet, match, layout.columns, preparation)
-    for name in preparation.spellings.keys() & set(table.values):
-        table.values[name] = _respelt(table.values[name], preparation.spellings[name])
-    answers = [
-        i for name, found in match.positions.items() if layout.is_result(name) for i in found
-    ]
-    table.problems += [
-        Problem(
-            f"{match.name(position)} is the target, so it cannot be the input '{column.name}' too."
-        )
-        for column in layout.inputs
-        for position in match.positions.get(column.name, [])
-        if position in answers
-    ]
-    summaries = _summaries(sheet.cells)
-    table.values = table.values[~summaries].reindex(summaries.index)
+
+    ids = [i for c in layout.columns if c.kind == "id" for i in match.positions.get(c.name, [])]
+    summaries = summary_rows(sheet.cells, table.values, ids)
+    values = table.values[~summaries].reindex(summaries.index)
+    table.values = respelt(values, preparation.spellings)
+    if MASS_BASIS in layout.columns and MASS_BASIS.name not in values and (basis := _basis(table)):
+        table.values[MASS_BASIS.name] = basis.value
     table.bad_cells = [cell for cell in table.bad_cells if not summaries[cell.row]]
     headers = [sheet.headers[position] for position in match.unused]
     return Mixes(table, layout, sheet.cells[match.unused].set_axis(headers, axis=1), summaries)
 
 
-def _with_ages(sheet: Sheet, layout: Layout, match: Match, named: Named) -> tuple[Layout, Named]:
-    """Add a column for each header that names a result at an age, as "Strength (7 days)" does."""
-    taken = {
-        position
-        for name, found in match.positions.items()
-        if name in named or name not in layout.measured
-        for position in found
-    }
-    read = {position for found in match.positions.values() for position in found}
-    free = sorted({*match.unused, *read} - taken)
-    aged = aged_headers(sheet.headers, free, layout.columns)
-    new = {column: letters for column, letters in aged.items() if column.name not in named}
-    for column, letters in new.items():
-        if len(letters) > 1:
-            raise InputError(
-                sheet.path,
-                f"the columns {' and '.join(letter[1:] for letter in letters)} could each be "
-                f"`{column.name}`. Choose one, as in `columns: {{{column.name}: {letters[0]}}}`.",
-            )
-    columns = (*layout.columns, *new)
-    return replace(layout, columns=columns), named | {c.name: found for c, found in new.items()}
+def _best_form(sheet: Sheet, preparation: Preparation, forms: list[Layout]) -> tuple[Layout, Match]:
+    """Prefer the masses, if all that are needed are there, and else the most columns found."""
+
+    def merit(pair: tuple[Layout, Match]) -> tuple[bool, int]:
+        form, match = pair
+        given = {*match.positions, *preparation.constants}
+        has_masses = not form.engineered and all(c.name in given for c in form.inputs if c.required)
+        return has_masses, len(match.positions)
+
+    named, ignore = named_columns(preparation), preparation.ignore
+    matches = (match_headers(sheet.headers, form.columns, named, ignore) for form in forms)
+    return max(zip(forms, matches, strict=True), key=merit)
 
 
-def _with_constants(
-    sheet: Sheet, layout: Layout, match: Match, named: Named, constants: dict[str, str]
-) -> tuple[Sheet, Named]:
-    """Write each constant into the blank cells of its column, so it is read as any cell is."""
-    headers, cells, named = list(sheet.headers), sheet.cells.copy(), dict(named)
-    for name in (column.name for column in layout.columns if column.name in constants):
-        if name in match.positions:
-            position = match.positions[name][0]
-            cells[position] = cells[position].mask(cells[position] == "", constants[name])
-        else:
-            named[name] = [f"${column_letter(len(headers))}"]
-            cells[len(headers)] = pd.Series(constants[name], cells.index, dtype=object)
-            headers.append(name)
-    return replace(sheet, headers=headers, cells=cells), named
+def _basis(table: Table) -> Basis | None:
+    """Plain "kg" tells nothing, since it is often short for kg/m³."""
+    if table.per_volume:
+        return Basis.PER_CUBIC_METRE
+    units = (how.sheet_mass for how in table.conversions.values() if how.sheet_mass)
+    return Basis.BATCH if any(unit.factor != 1 for unit in units) else None
 
 
-def _respelt(texts: pd.Series, spellings: dict[str, list[str]]) -> pd.Series:
-    usual = {name_key(t): level for level, others in spellings.items() for t in (level, *others)}
-    if texts.dtype.kind == "f":
-        return texts
-    return map_texts(texts, lambda text: usual.get(name_key(text), text))
-
-
-def _summaries(cells: pd.DataFrame) -> pd.Series:
-    starts = [next((str(cell) for cell in row if cell != ""), "") for row in cells.to_numpy()]
-    certain, possible = (
-        pd.Series([bool(pattern.fullmatch(start)) for start in starts], cells.index)
-        for pattern in (SUMMARY, BESIDE_A_SUMMARY)
-    )
-    named = certain | possible
-    return named & certain.groupby((~named).cumsum()).transform("any")
+def _results_as_inputs(match: Match, layout: Layout) -> list[Problem]:
+    results = [
+        i for name, found in match.positions.items() if layout.is_result(name) for i in found
+    ]
+    return [
+        Problem(f"{match.name(i)} is the target, so it cannot be the input '{column.name}' too.")
+        for column in layout.inputs
+        for i in match.positions.get(column.name, [])
+        if i in results
+    ]
 
 
 def complete(
@@ -189,13 +145,19 @@ def impute(
 
 
 def select(
-    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+    mixes: pd.DataFrame,
+    layout: Layout,
+    preparation: Preparation,
+    log: Findings,
+    trials: bool = False,
 ) -> pd.DataFrame:
-    return (
-        mixes
-        if layout.engineered
-        else study_recipe(preparation).rules.select(mixes, preparation, log)
-    )
+    """A compilation keeps the best of several burnings of an ash. Of `trials`, each one counts."""
+    if layout.engineered:
+        return mixes
+    if trials:
+        pairing = preparation.pairing.model_copy(update={"best_burning": False})
+        preparation = preparation.model_copy(update={"pairing": pairing})
+    return study_recipe(preparation).rules.select(mixes, preparation, log)
 
 
 def masses(
@@ -226,8 +188,6 @@ def _settle(values: pd.Series) -> pd.Series | np.ndarray:
         return values.fillna(NOT_STATED)
     # Equal proportions must give equal features, whatever the batch size.
     numbers = values.to_numpy()
-    size = np.log10(
-        np.abs(numbers), where=np.isfinite(numbers) & (numbers != 0), out=np.zeros(len(numbers))
-    )
-    shift = 10.0 ** np.clip(SIGNIFICANT_DIGITS - 1 - np.floor(size), 0, 22)
+    exponent = np.floor(np.log10(np.abs(np.where(numbers == 0, 1, numbers))))
+    shift = 10.0 ** np.clip(SIGNIFICANT_DIGITS - 1 - exponent, 0, LARGEST_EXACT_POWER)
     return np.asarray(np.round(numbers * shift) / shift)

@@ -1,5 +1,6 @@
 """From a study's file to its features, with an account of every row."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -21,6 +22,7 @@ from mixlens.recipes.common import is_among
 from mixlens.recipes.layout import Layout, layouts, study_recipe
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
+from mixlens.sheet.problems import Problem
 from mixlens.sheet.units import name_key
 
 
@@ -43,11 +45,15 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     """Read, check, impute and fuse. Raises an InputError that lists every problem found."""
     log = Findings()
     preparation, material_sheets = _with_materials(preparation)
+    _check_material_names(preparation)
     sheet, data_sheets = _load(preparation, log)
     digests = {read.path.name: read.digest for read in (*data_sheets, *material_sheets)}
     found = steps.read_mixes(sheet, preparation, layouts(preparation))
     log.add(*found.table.notes)
     layout = found.layout
+    if layout.several and not any(map(layout.is_result, found.table.values)):
+        advice = f'Name one, as in `columns: {{{layout.measured[0]}: "HEADER"}}`.'
+        found.table.problems.append(Problem("there is no column of results.", advice, "columns"))
     read = steps.complete(found.table.values, layout, log)
     problems = [
         *_exclude(read, preparation, log),
@@ -62,7 +68,7 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     mixes = steps.select(steps.impute(tested, layout, preparation, log), layout, preparation, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
     for rows in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
-        leave_out_repeats(log.kept(rows), layout, log)
+        leave_out_repeats(log.kept(rows), layout, log, found.unread)
     shown = _stated(read, found)
     properties, faults = _properties(log.kept(mixes), shown, groups, found, preparation, split, log)
     if problems or faults:
@@ -82,6 +88,15 @@ def _with_materials(preparation: Preparation) -> tuple[Preparation, list[Sheet]]
     return preparation.model_copy(update={"material_table": tuple(materials.values())}), sheets
 
 
+def _check_material_names(preparation: Preparation) -> None:
+    names = Counter(column.name for column in study_recipe(preparation).columns)
+    if taken := [name for name, count in names.items() if count > 1]:
+        problems = (
+            f"'{name}' is a column already. Give the material another name." for name in taken
+        )
+        raise InputError(preparation.materials, *problems)
+
+
 def _load(preparation: Preparation, log: Findings) -> tuple[Sheet, list[Sheet]]:
     """Return the table of mixes, and a sheet of each file that it was made from."""
     if preparation.importer:
@@ -96,7 +111,7 @@ def _load(preparation: Preparation, log: Findings) -> tuple[Sheet, list[Sheet]]:
 
 def _stated(read: pd.DataFrame, found: steps.Mixes) -> pd.DataFrame:
     """Keep the columns that the sheet has, and those that its ages side by side have become."""
-    names = {"source", *found.table.values}
+    names = {"source", *found.table.match.positions}
     return read[[name for name in read if name in names or _is_stacked(read[name], found.layout)]]
 
 

@@ -79,6 +79,14 @@ _COARSE = _material(
     "coarse aggregates, coarse agg, coarse, gravel, stone, crushed stone, rock, ca, nca, "
     "natural coarse aggregate",
 )
+_SUPERPLASTICIZER = _material(
+    "Superplasticizer",
+    "admixture",
+    1080,
+    1.88,
+    f"{_ICE}; {_ALSALMAN}",
+    "sp, hrwr, hrwra, superplastic, water reducer, high range water reducer, pce",
+)
 _POLYPROPYLENE = _material(
     "Polypropylene fibre", "fiber", 946, 2.63, "product declaration HUB-0626", "pp fiber, ppf"
 )
@@ -106,14 +114,15 @@ BUILT_IN = (
     ),
     _COARSE,
     _like(_COARSE, "Recycled aggregate", None, "rca, recycled coarse aggregate"),
-    _material(
-        "Superplasticizer",
-        "admixture",
-        1080,
-        1.88,
-        f"{_ICE}; {_ALSALMAN}",
-        "sp, hrwr, hrwra, superplastic, water reducer, high range water reducer, pce",
+    _SUPERPLASTICIZER,
+    _like(_SUPERPLASTICIZER, "Plasticizer", None, "wra, mrwr, mid range water reducer"),
+    _like(
+        _SUPERPLASTICIZER,
+        "Air entrainer",
+        None,
+        "aea, air entraining agent, air entraining admixture",
     ),
+    _like(_SUPERPLASTICIZER, "Other admixture", None),
     _material("Silica fume", "scm", 2200, 0.014, _ALSALMAN, "sf, microsilica"),
     _FLY_ASH,
     _material(

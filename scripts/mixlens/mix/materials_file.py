@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,22 +20,14 @@ COLUMNS = (
     Column("material", "id", about="Material", aliases=("name",), required=True),
     Column("role", "text", about="Role"),
     Column("density_kg_m3", "number", "kg/m³", "Density", ("density",), telltale="dens|gravity"),
-    Column(
-        "co2_kg_per_kg",
-        "number",
-        about="CO2 factor",
-        aliases=("co2", "co2 (kg/kg)", "co2 kg/kg", "co2e kg per kg"),
-        telltale="co2|gwp|carbon",
-    ),
-    Column(
-        "price_per_kg",
-        "number",
-        about="Price",
-        aliases=("price", "price/kg", "cost per kg"),
-        telltale="price|cost",
-    ),
+    Column("co2_kg_per_kg", "number", about="CO2 factor"),
+    Column("price_per_kg", "number", about="Price"),
     Column("source", "id", about="Where the figures are from"),
 )
+RATES = {"co2_kg_per_kg": r"co2|gwp|carbon", "price_per_kg": r"price|cost"}
+"""What tells a header of a figure per mass. Its unit may be any currency."""
+_SHORT = {"co2_kg_per_kg": "CO2", "price_per_kg": "price"}
+KG_IN = {"kg": 1, "t": 1000, "tonne": 1000, "mt": 1000, "lb": 0.45359237}
 POSSIBLE = {
     "density_kg_m3": (20, 20_000, "kg/m³ (3150 for a specific gravity of 3.15)"),
     "co2_kg_per_kg": (-5, 60, "kg per kg (0.84 for 840 kg per tonne)"),
@@ -76,12 +69,35 @@ def read_materials(sheet: Sheet, known: Mapping[str, Material]) -> list[Material
 
 def _rows(sheet: Sheet) -> dict[object, dict[str, Any]]:
     """Return the cells of each row that are not blank."""
-    match = match_headers(sheet.headers, COLUMNS, {})
-    check_absent(match, COLUMNS, {})
-    table = read_columns(sheet, match, COLUMNS, Reading())
-    if problems := table.problems_in(sheet.cells.index):
+    headers, factors = list(sheet.headers), {}
+    for name, telltale in RATES.items():
+        for position, header in enumerate(sheet.headers):
+            if re.search(telltale, plain(header)):
+                headers[position], factors[name] = _SHORT[name], _per_kg(header, sheet)
+    named: dict[str, list[str] | None] = {name: [_SHORT[name]] for name in factors}
+    match = match_headers(headers, COLUMNS, named)
+    check_absent(match, COLUMNS, named)
+    table = read_columns(replace(sheet, headers=headers), match, COLUMNS, Reading())
+    # The advice is about a study's settings, which do not apply to this file.
+    problems = [str(replace(problem, advice="")) for problem in table.problems + table.bad_cells]
+    if problems:
         raise InputError(sheet.path, *problems)
-    return {row: dict(cells.dropna()) for row, cells in table.values.iterrows()}
+    values = table.values.assign(**{name: table.values[name] * factors[name] for name in factors})
+    return {row: dict(cells.dropna()) for row, cells in values.iterrows()}
+
+
+def _per_kg(header: str, sheet: Sheet) -> float:
+    """Return what turns a price or a CO2 factor, in the header's unit, into one per kg."""
+    text = plain(header).replace("_", " ")
+    per = re.search(r"(?:/|\bper\b) ?(\w+)", text)
+    if not per:
+        return 1
+    above, below = text[: per.start()], per[1]
+    if below not in KG_IN:
+        problem = f"'{header}' is per {below}. Give it per {', '.join(KG_IN)}."
+        raise InputError(sheet.path, problem)
+    mass = re.search(r"\b(g|t|lb)(?= ?co2|\W*$)", above)
+    return ({"g": 1e-3} | KG_IN)[mass[1] if mass else "kg"] / KG_IN[below]
 
 
 def _names(typed: dict[object, str], known: Mapping[str, Material]) -> dict[object, str]:

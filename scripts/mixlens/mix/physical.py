@@ -3,6 +3,8 @@
 A mass that is not stated is NaN, and so is every sum that needs it.
 """
 
+from enum import StrEnum
+
 import numpy as np
 import pandas as pd
 
@@ -13,13 +15,18 @@ PER_CUBIC_METRE = (0.6, 1.6)
 """Masses that fill this much are meant as kg/m³, however badly. Others are a batch or ratios."""
 
 BINDER_PER_CUBIC_METRE = (100, 2200)
-"""This tells kg/m³ from a batch where a mass is not stated, so that the volume is unknown."""
+"""This tells kg/m³ from a batch where the volume cannot, as a mass or all aggregate is missing."""
 
 FIGURE_LABELS: dict[Figure, str] = {
     "density_kg_m3": "density",
     "co2_kg_per_kg": "CO₂ factor",
     "price_per_kg": "price",
 }
+
+
+class Basis(StrEnum):
+    PER_CUBIC_METRE = "kg/m3"
+    BATCH = "batch"
 
 
 def total(masses: pd.DataFrame, materials: Materials, *roles: MaterialRole) -> pd.Series:
@@ -69,26 +76,33 @@ def in_use(masses: pd.DataFrame) -> list[str]:
     return list(masses.columns[(masses > 0).any()])
 
 
-def batch_factor(batch: pd.DataFrame, fibers: pd.DataFrame, materials: Materials) -> pd.Series:
-    """Return what turns each row of `batch` into kg/m³, beside `fibers` that are in kg/m³."""
+def batch_factor(
+    batch: pd.DataFrame, fibers: pd.DataFrame, materials: Materials, basis: pd.Series
+) -> pd.Series:
+    """Return what turns each row of `batch` into kg/m³, beside `fibers` that are in kg/m³.
+
+    `basis` holds what the sheet says of each row's masses, if anything.
+    """
     room = 1 - volume_m3(fibers.fillna(0), materials) if fibers.shape[1] else 1
     volume = volume_m3(batch, materials)
+    incomplete = volume.isna() | (total(batch, materials, MaterialRole.AGGREGATE) == 0)
+    usual_binder = binder(batch.fillna(0), materials).between(*BINDER_PER_CUBIC_METRE)
     as_stated = (volume + 1 - room).between(*PER_CUBIC_METRE) | (
-        volume.isna() & binder(batch.fillna(0), materials).between(*BINDER_PER_CUBIC_METRE)
+        usual_binder & (incomplete | (basis == Basis.PER_CUBIC_METRE))
     )
-    return (room / volume.where(volume > 0)).mask(as_stated, 1.0)
+    return (room / volume.where(volume > 0)).mask(as_stated & (basis != Basis.BATCH), 1.0)
 
 
 def assemble(
-    batch: pd.DataFrame, fibers: pd.DataFrame, materials: Materials, scaled: bool = True
+    batch: pd.DataFrame, fibers: pd.DataFrame, materials: Materials, basis: pd.Series | None
 ) -> pd.DataFrame:
-    """Join the masses as weighed and the fibres in kg/m³ into one physical mix."""
-    if scaled:
-        batch = batch.mul(batch_factor(batch, fibers, materials), axis=0).mask(batch == 0, 0.0)
+    """Join the masses as weighed and the fibres in kg/m³. With no `basis`, nothing is scaled."""
+    if basis is not None:
+        factor = batch_factor(batch, fibers, materials, basis)
+        batch = batch.mul(factor, axis=0).mask(batch == 0, 0.0)
     names = batch.columns.union(fibers.columns, sort=False)
-    return batch.reindex(columns=names, fill_value=0.0) + fibers.reindex(
-        columns=names, fill_value=0.0
-    )
+    weighed, added = (part.reindex(columns=names, fill_value=0.0) for part in (batch, fibers))
+    return weighed + added
 
 
 def by_material(amounts: pd.Series, names: pd.Series) -> pd.DataFrame:

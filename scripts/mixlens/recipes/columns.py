@@ -27,12 +27,16 @@ MIX = Column(
         *("mixture", "mixture id", "mixture name"),
     ),
 )
+MASS_BASIS = Column("mass_basis", "id", about="Whether masses are kg/m3 or a batch", is_rare=True)
 AGE = Column(
     "age_days",
     "number",
     "days",
     "Age at testing",
-    ("curing days", "curing age", "test age", "testing age", "age at test", "days"),
+    (
+        *("curing days", "curing age", "test age", "testing age", "age at test", "age of testing"),
+        *("days", "curing d", "curing period", "curing time", "concrete age"),
+    ),
     telltale=r"\bage\b",
     plausible=(0.1, 4000),
     group="Test",
@@ -49,7 +53,7 @@ CURING_TEMPERATURE = Column(
     "number",
     "°C",
     "Curing temperature",
-    ("curing temperature", "curing temp"),
+    ("curing temperature", "curing temp", "curing °c"),
     plausible=(-30, 400),
     group="Test",
 )
@@ -67,9 +71,33 @@ SPECIMEN = Column(
     "text",
     about="Specimen",
     aliases=("specimen type", "specimen size", "specimen shape"),
+    joins=True,
     group="Test",
     hint="Its shape and size in mm, as in 'cube 100' or 'cylinder 100 x 200'",
 )
+
+STRENGTH_ALIASES = {
+    "compressive": (
+        *("compressive strength", "concrete compressive strength", "comp strength"),
+        *("cube strength", "cylinder strength", "fc", "fcu", "fcm", "cs", "csmpa"),
+    ),
+    "flexural": (
+        *("flexural strength", "peak flexural strength", "flexural tensile strength"),
+        *("bending strength", "modulus of rupture", "mor"),
+    ),
+    "splitting": (
+        *("splitting strength", "splitting tensile strength", "split tensile strength"),
+        *("split tensile", "splitting tensile", "indirect tensile strength"),
+    ),
+    "tensile": ("tensile strength", "direct tensile strength", "uniaxial tensile strength"),
+}
+STRENGTH_WORDS = {
+    "flexural": "flex|bend|rupture",
+    "splitting": "split|indirect",
+    "tensile": "tens",
+    "compressive": "compress",
+}
+"""What tells each kind in a name. The first that fits counts, as in "splitting tensile"."""
 
 
 class FiberColumns(NamedTuple):
@@ -90,10 +118,9 @@ SECOND_FIBER = FiberColumns("second_fiber", *(f"second_fiber_{suffix}" for suffi
 def mass_column(material: Material, materials: Materials, **changes: Any) -> Column:
     """A material's own name outranks another one's alias, so a user can add "gravel"."""
     binders = materials.named(MaterialRole.CEMENT, MaterialRole.SCM)
-    aliases = (*material.aliases, f"{material.name} content", f"{material.name} dosage")
     fields: dict[str, Any] = {
         "about": material.label,
-        "aliases": tuple(a for a in aliases if a.replace(" ", "_") not in materials),
+        "aliases": tuple(a for a in material.aliases if a.replace(" ", "_") not in materials),
         "blank_is_zero": True,
         "dose_of": tuple(binders) if material.role == MaterialRole.ADMIXTURE else (),
         "group": "Mix",
@@ -125,6 +152,6 @@ FIBER_ALIASES: dict[str, tuple[str, ...]] = {
         *("steel fiber volume", "steel fiber volume fraction"),
     ),
     "fiber_kg_m3": ("fiber content", "fiber dosage"),
-    "fiber_length_mm": ("lf", "steel fiber length"),
-    "fiber_diameter_mm": ("df", "steel fiber diameter"),
+    "fiber_length_mm": ("lf", "steel fiber length", "length of fiber"),
+    "fiber_diameter_mm": ("df", "steel fiber diameter", "diameter of fiber", "fiber dia"),
 }

@@ -26,6 +26,11 @@ def specimens(texts: pd.Series) -> pd.DataFrame:
     return table.reindex(texts).set_axis(texts.index).astype(kinds)
 
 
+def basis(mixes: pd.DataFrame) -> pd.Series:
+    """Return what the sheet says of each row's masses, if anything."""
+    return mixes.reindex(columns=["mass_basis"])["mass_basis"]
+
+
 def names_something(texts: pd.Series) -> pd.Series:
     """Tell a material or an amount from the ways of writing that there is none."""
     words = texts.fillna("").map(plain).astype("str")

@@ -9,7 +9,7 @@ from mixlens.core.schema import Column, Feature, Kind
 from mixlens.core.settings.preparation import Preparation
 from mixlens.mix.materials import materials_of
 from mixlens.recipes import Recipe, get_recipe
-from mixlens.recipes.columns import MIX, SOURCE
+from mixlens.recipes.columns import MIX, SOURCE, STRENGTH_ALIASES, STRENGTH_WORDS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,10 +60,21 @@ def study_recipe(preparation: Preparation, property_name: str = "") -> Recipe:
         return recipe.for_property(property_name)
     target = replace(recipe.target, about=preparation.target_name or recipe.target.about)
     if preparation.target is None:
-        return replace(recipe, target=target)
+        columns = (
+            _as_named(c, preparation) if c.name == recipe.measured else c for c in recipe.columns
+        )
+        return replace(recipe, target=target, columns=tuple(columns))
     names = dict.fromkeys([*preparation.features, *preparation.derived])
     inputs = tuple(own_feature(preparation, name) for name in names if name != preparation.target)
     return replace(recipe, inputs=inputs, target=own_feature(preparation, preparation.target))
+
+
+def _as_named(result: Column, preparation: Preparation) -> Column:
+    """A study of flexural strength reads "Flexural strength", and never "Tensile strength"."""
+    words = " ".join([preparation.target_name, *(preparation.columns.get(result.name) or [])])
+    kinds = (kind for kind, rule in STRENGTH_WORDS.items() if re.search(rule, words, re.IGNORECASE))
+    aliases = STRENGTH_ALIASES.get(next(kinds, ""), result.aliases)
+    return replace(result, aliases=tuple(filter(None, (*aliases, preparation.target_name))))
 
 
 def own_feature(preparation: Preparation, name: str) -> Feature:

@@ -45,6 +45,7 @@ class Pairing(Section):
     age_days: PositiveFloat = 28
     water_binder_gap: PositiveFloat = 0.05
     binder_gap: PositiveFloat = 0.10
+    best_burning: bool = True
 
 
 class Auditing(Section):

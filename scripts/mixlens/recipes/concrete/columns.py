@@ -13,10 +13,18 @@ _USUAL = (
     *("silica_fume", "fly_ash", "slag", "metakaolin"),
     *("limestone_powder", "quartz_powder", "glass_powder"),
 )
+_TELLTALES = {
+    "sand": r"\bsand\b|\bfine agg|^f\.?a\b",
+    "coarse_aggregate": r"^(?!.*(recycled|size)).*(\bcoarse|gravel|\baggregates?\b)",
+    "fly_ash": r"fly ?ash|^f\.?a\b",
+    "slag": r"slag|\bggb",
+    "superplasticizer": r"plastici[sz]er|reducer|admixture",
+}
+"""A blank mass is 0, so a header that may be one of these must not pass unread."""
 
 
 def _strength(name: str, about: str, high: float, *aliases: str) -> Column:
-    spellings = (f"{name} strength", *aliases)
+    spellings = (*shared.STRENGTH_ALIASES[name], *aliases)
     return Column(
         f"{name}_mpa",
         "strength",
@@ -30,22 +38,10 @@ def _strength(name: str, about: str, high: float, *aliases: str) -> Column:
 
 
 RESULTS = (
-    _strength(
-        "compressive",
-        "Compressive strength",
-        350,
-        *("strength", "fc", "fcu", "fcm", "cs", "comp strength", "concrete compressive strength"),
-        *("cube strength", "cylinder strength", "csmpa"),
-    ),
-    _strength("flexural", "Flexural strength", 100, "modulus of rupture", "mor"),
-    _strength("tensile", "Direct tensile strength", 50, "direct tensile strength"),
-    _strength(
-        "splitting",
-        "Splitting tensile strength",
-        50,
-        *("splitting tensile strength", "split tensile strength", "split tensile"),
-        *("splitting tensile", "indirect tensile strength"),
-    ),
+    _strength("compressive", "Compressive strength", 350, "strength"),
+    _strength("flexural", "Flexural strength", 100),
+    _strength("tensile", "Direct tensile strength", 50),
+    _strength("splitting", "Splitting tensile strength", 50),
     Column("slump_mm", "number", "mm", "Slump", plausible=(2, 300)),
     Column("flow_mm", "number", "mm", "Flow", ("slump flow", "spread"), plausible=(50, 1000)),
 )
@@ -63,6 +59,7 @@ def columns(materials: Materials) -> tuple[Column, ...]:
     return (
         shared.SOURCE,
         shared.MIX,
+        shared.MASS_BASIS,
         *(_mass(material, materials) for name, material in materials.items() if name not in fibers),
         *shared.fiber_columns(shared.FIRST_FIBER, "Fibre", shared.FIBER_ALIASES),
         *shared.fiber_columns(
@@ -85,7 +82,9 @@ def _mass(material: Material, materials: Materials) -> Column:
     if alone and material.role in (MaterialRole.CEMENT, MaterialRole.WATER):
         return shared.mass_column(material, materials, required=True, blank_is_zero=False)
     is_rare = material in BUILT_IN and material.name not in _USUAL
-    return shared.mass_column(material, materials, is_rare=is_rare)
+    return shared.mass_column(
+        material, materials, is_rare=is_rare, telltale=_TELLTALES.get(material.name, "")
+    )
 
 
 def _by_name(fiber: Material, materials: Materials) -> tuple[Column, Column]:

@@ -19,10 +19,11 @@ def masses(mixes: pd.DataFrame, materials: Materials) -> pd.DataFrame:
     names = materials.named(MaterialRole.FIBER)
     densities = [materials[name].density_kg_m3 for name in names]
     volumes = np.nan_to_num(mixes[[f"{name}_pct" for name in names]].to_numpy(float))
+    has_own_column = (volumes > 0) | (mixes[names].to_numpy(float) > 0)
     for fiber in FIBERS:
         material = _material(mixes, fiber, materials)
         typed = _spread(_volume(mixes, fiber, material, materials), material, names)
-        volumes += np.where(volumes > 0, 0, typed) if fiber == FIRST_FIBER else typed
+        volumes += np.where(has_own_column, 0, typed)
     return pd.DataFrame(volumes / 100 * densities, mixes.index, names)
 
 
@@ -64,7 +65,8 @@ def features(mixes: pd.DataFrame, materials: Materials) -> dict[str, pd.Series]:
 
 
 def _spread(amounts: pd.Series, material: pd.Series, names: list[str]) -> np.ndarray:
-    return by_material(amounts, material).reindex(columns=names, fill_value=0).to_numpy(float)
+    table = by_material(amounts, material).reindex(columns=names, fill_value=0)
+    return np.asarray(table, dtype=float)
 
 
 def _material(mixes: pd.DataFrame, fiber: FiberColumns, materials: Materials) -> pd.Series:

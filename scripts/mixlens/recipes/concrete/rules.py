@@ -8,7 +8,7 @@ from mixlens.core.settings.preparation import Auditing, Preparation
 from mixlens.mix import physical
 from mixlens.mix.materials import MaterialRole, Materials, materials_of
 from mixlens.recipes.columns import USUAL_AGE_DAYS
-from mixlens.recipes.common import ratio, specimens
+from mixlens.recipes.common import basis, ratio, specimens
 from mixlens.recipes.concrete import fibers
 from mixlens.recipes.concrete.columns import RESULTS
 from mixlens.recipes.concrete.features import PROPERTIES, ratios
@@ -23,14 +23,21 @@ def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.D
     materials = materials_of(preparation)
     batch = _batch(mixes, materials)
     log.note(Action.LEFT_OUT, "no binder", physical.binder(batch, materials) == 0, "cement")
-    factor = physical.batch_factor(batch, fibers.masses(mixes, materials), materials).fillna(1)
+    factor = physical.batch_factor(batch, fibers.masses(mixes, materials), materials, basis(mixes))
+    known, factor = factor.notna(), factor.fillna(1)
     scaled = "scaled to one cubic metre, times {:.4g}"
     log.note(Action.CHANGED, "batch masses or proportions", factor != 1, "cement", scaled, factor)
     age = mixes["age_days"]
     log.note(Action.FILLED, "age not stated", age.isna(), "age_days", "taken as 28 days")
     log.note(Action.LEFT_OUT, "no age", age <= 0, "age_days", "{:g} days", age)
+    numeric = age.isna() & mixes["curing"].str.fullmatch(r"[\d.]+ ?(d|days?)?", case=False)
+    finding = "`curing` holds a number (name that column `age_days` or `curing_temperature_c`)"
+    log.note(Action.LEFT_OUT, finding, numeric, "curing")
     per_m3 = mixes[list(materials)].mul(factor, axis=0)
     others = mixes.drop(columns=list(materials)).assign(age_days=age.fillna(USUAL_AGE_DAYS))
+    others["mass_basis"] = (
+        basis(mixes).astype("str").mask(known & (factor != 1), physical.Basis.PER_CUBIC_METRE.value)
+    )
     return fibers.resolve(pd.concat([others, per_m3], axis=1)[mixes.columns], materials, log)
 
 
@@ -54,7 +61,9 @@ def tidy(features: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.
 def masses(mixes: pd.DataFrame, preparation: Preparation, scaled: bool = True) -> pd.DataFrame:
     materials = materials_of(preparation)
     batch = _batch(mixes, materials)
-    return physical.assemble(batch, fibers.masses(mixes, materials), materials, scaled)
+    return physical.assemble(
+        batch, fibers.masses(mixes, materials), materials, basis(mixes) if scaled else None
+    )
 
 
 def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from mixlens.core.schema import Column, Feature, Law
 from mixlens.mix.built_in import ASHES, FURTHER_ASHES
 from mixlens.mix.materials import Materials
 from mixlens.recipes import Lever, Recipe, Sensitivity
-from mixlens.recipes.columns import AGE, MIX, SOURCE, mass_column
+from mixlens.recipes.columns import AGE, MASS_BASIS, MIX, SOURCE, STRENGTH_ALIASES, mass_column
 
 TYPE = "SCM_ID"
 LEVEL = "SCM_pct"
@@ -92,6 +92,7 @@ RECIPE = Recipe(
         SOURCE,
         Column("series", "id", about="Mixes of one source that share a control"),
         MIX,
+        MASS_BASIS,
         Column(
             "scm_type",
             "text",
@@ -129,7 +130,7 @@ RECIPE = Recipe(
             "strength",
             "MPa",
             "Compressive strength",
-            ("compressive strength",),
+            STRENGTH_ALIASES["compressive"],
             required=True,
             plausible=(1, 250),
         ),

@@ -10,7 +10,6 @@ from mixlens.sheet.units import Dimension, find_unit
 
 PLAUSIBLE_BLAINE = (0.1, 2.5)
 PLAUSIBLE_SURFACE = (0.05, 400)
-_PER_TEST = ["age_days", "strength_mpa", "control_strength_mpa", "mix"]
 
 
 def square_metres_per_gram(area: pd.Series, unit: pd.Series) -> pd.Series:
@@ -41,7 +40,6 @@ def audit(mixes: pd.DataFrame, limits: Auditing, log: Findings) -> None:
     log.note(Action.FLAGGED, "implausible dosage", dosage > 5, *arguments)
     for binder in map(str.lower, BINDERS):
         _check_analysis(mixes, binder, log)
-    _check_ages(mixes, log)
 
 
 def _check_analysis(mixes: pd.DataFrame, binder: str, log: Findings) -> None:
@@ -59,21 +57,3 @@ def _check_analysis(mixes: pd.DataFrame, binder: str, log: Findings) -> None:
     plausible = area.between(*PLAUSIBLE_SURFACE).mask(blaine, area.between(*PLAUSIBLE_BLAINE))
     detail = "{:.4g} m2/g is unusual for the method: are m2/g, m2/kg and cm2/g mixed up?"
     log.note(Action.FLAGGED, Finding.UNIT_SLIP, area.notna() & ~plausible, column, detail, area)
-
-
-def _check_ages(mixes: pd.DataFrame, log: Findings) -> None:
-    aged = mixes.dropna(subset="age_days")
-    mix = aged.groupby([c for c in aged if c not in _PER_TEST], dropna=False).ngroup().rename("id")
-    means = aged["strength_mpa"].groupby([mix, aged["age_days"]]).mean()
-    steps = pd.DataFrame({"now": means, "before": means.groupby("id").shift()})
-    steps = aged[["age_days"]].assign(id=mix).join(steps, on=["id", "age_days"])
-    log.note(
-        Action.FLAGGED,
-        Finding.FALLS_WITH_AGE,
-        steps["now"] < steps["before"],
-        "strength_mpa",
-        "{:.4g} MPa at {:g} days, after {:.4g} MPa",
-        steps["now"],
-        steps["age_days"],
-        steps["before"],
-    )

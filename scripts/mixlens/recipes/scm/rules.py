@@ -8,7 +8,7 @@ from mixlens.core.schema import Schema
 from mixlens.core.settings.preparation import Preparation
 from mixlens.mix import physical
 from mixlens.mix.materials import materials_of
-from mixlens.recipes.common import fill_blocks, map_texts, names_something, ratio
+from mixlens.recipes.common import basis, fill_blocks, map_texts, names_something, ratio
 from mixlens.recipes.scm import BINDERS, LEVEL, OXIDES, RATIO, RECIPE, TYPE
 from mixlens.recipes.scm.ashes import abbreviate, material_of
 from mixlens.recipes.scm.checks import audit, square_metres_per_gram
@@ -67,7 +67,8 @@ def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.D
     log.note(Action.FILLED, finding, untyped & types.notna(), "scm_type", "taken as {}", types)
     log.note(Action.FLAGGED, finding, untyped & types.isna(), "scm_type")
     mixes = mixes.assign(scm_type=types)
-    return keep_best_burning(pair_with_controls(log.kept(mixes), preparation.pairing, log), log)
+    paired = pair_with_controls(log.kept(mixes), preparation.pairing, log)
+    return keep_best_burning(paired, log) if preparation.pairing.best_burning else paired
 
 
 def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
@@ -103,7 +104,7 @@ def masses(mixes: pd.DataFrame, preparation: Preparation, scaled: bool = True) -
     scms = physical.by_material(mixes["scm"], map_texts(types, lambda t: material_of(t, materials)))
     batch = mixes[OF_THE_CONTROL].rename(columns={"fine_aggregate": "sand"})
     batch = batch.assign(superplasticizer=mixes["superplasticizer"]).join(scms)
-    return physical.assemble(batch, batch[[]], materials, scaled)
+    return physical.assemble(batch, batch[[]], materials, basis(mixes) if scaled else None)
 
 
 def vary(

@@ -56,6 +56,7 @@ RECIPE = Recipe(
     columns=(
         shared.SOURCE,
         shared.MIX,
+        shared.MASS_BASIS,
         _mass("cement", required=True, blank_is_zero=False),
         _mass("water", required=True, blank_is_zero=False),
         _mass("superplasticizer", blank_is_zero=False),
@@ -84,7 +85,7 @@ RECIPE = Recipe(
             "strength",
             "MPa",
             "Measured strength",
-            ("tensile strength", "direct tensile strength"),
+            shared.STRENGTH_ALIASES["tensile"],
             required=True,
             plausible=(1, 100),
         ),

@@ -8,7 +8,7 @@ from mixlens.core.settings.preparation import Auditing, Imputation, Preparation
 from mixlens.mix import physical
 from mixlens.mix.fibers import STEEL, Fiber, classify
 from mixlens.mix.materials import materials_of
-from mixlens.recipes.common import is_among, map_texts, names_something, ratio, specimens
+from mixlens.recipes.common import basis, is_among, map_texts, names_something, ratio, specimens
 from mixlens.recipes.uhpc import INERT, REACTIVE, SHAPES
 from mixlens.recipes.varying import imputed, keep_volume
 
@@ -34,7 +34,12 @@ def masses(mixes: pd.DataFrame, preparation: Preparation, scaled: bool = True) -
     """The paper counts a liquid superplasticizer's solids, but the mix holds all of it."""
     product = mixes["superplasticizer"].fillna(0) + mixes.get("superplasticizer_water", 0)
     batch = mixes[MATRIX].assign(superplasticizer=product)
-    return physical.assemble(batch, _steel(mixes, preparation), materials_of(preparation), scaled)
+    return physical.assemble(
+        batch,
+        _steel(mixes, preparation),
+        materials_of(preparation),
+        basis(mixes) if scaled else None,
+    )
 
 
 def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
@@ -92,7 +97,9 @@ def vary(
 ) -> pd.DataFrame:
     """The rest of the matrix keeps its proportions, and shrinks or grows to keep the volume."""
     materials, before = materials_of(preparation), imputed(impute, mixes, preparation)
-    factor = physical.batch_factor(before[MATRIX], _steel(before, preparation), materials)
+    factor = physical.batch_factor(
+        before[MATRIX], _steel(before, preparation), materials, basis(before)
+    )
     factor = factor.fillna(1)
     before[MATRIX] = before[MATRIX].mul(factor, axis=0)
     varied = before.assign(**{column: values})
@@ -105,6 +112,8 @@ def vary(
     varied = keep_volume(before, varied, column, MATRIX, masses, preparation)
     if column not in MATRIX:  # A batch stays a batch.
         varied[MATRIX] = varied[MATRIX].div(factor, axis=0)
+    else:
+        varied["mass_basis"] = physical.Basis.PER_CUBIC_METRE.value
     return varied.drop(columns="superplasticizer_water")
 
 
