@@ -73,7 +73,8 @@ class Feature:
     A gap takes the value of `recompute`, or else the median of the first grouping in `fill_by`
     that has one, or else the overall median. Boosters keep gaps unless `always_fill` is set.
     A `condition` is part of the test and not of the mix. An `optional` feature is not missed in a
-    study that never states it, or in which it is always 0.
+    study that never states it, or in which it is always 0. A feature that `measures`
+    another is a second measure of it, so neither is held fixed while the other changes.
     """
 
     name: str
@@ -91,6 +92,7 @@ class Feature:
     law: Law | None = None
     condition: bool = False
     optional: bool = False
+    measures: str = ""
     level_labels: dict[str, str] = field(default_factory=dict, hash=False)
 
     @property

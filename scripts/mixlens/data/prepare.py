@@ -67,8 +67,9 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     tested = log.kept(read)
     mixes = steps.select(steps.impute(tested, layout, preparation, log), layout, preparation, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
+    unread = None if preparation.repeats_ignore_unread else found.unread
     for rows in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
-        leave_out_repeats(log.kept(rows), layout, log, found.unread)
+        leave_out_repeats(log.kept(rows), layout, log, unread)
     shown = _stated(read, found)
     properties, faults = _properties(log.kept(mixes), shown, groups, found, preparation, split, log)
     if problems or faults:

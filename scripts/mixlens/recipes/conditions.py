@@ -1,5 +1,7 @@
 """Inputs that say how a mix was cured and tested, which several recipes share."""
 
+from dataclasses import replace
+
 from mixlens.core.schema import Feature
 
 
@@ -7,7 +9,9 @@ def _stated(name: str, about: str, unit: str, column: str, categorical: bool = F
     return Feature(name, about, unit, (column,), categorical, condition=True, optional=True)
 
 
-CURING = _stated("curing", "Curing", "", "curing", categorical=True)
+CURING = replace(
+    _stated("curing", "Curing", "", "curing", categorical=True), measures="curing_temperature_c"
+)
 CURING_TEMPERATURE = _stated(
     "curing_temperature_c", "Curing temperature", "°C", "curing_temperature_c"
 )

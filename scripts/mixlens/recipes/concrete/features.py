@@ -15,6 +15,8 @@ from mixlens.recipes.concrete.columns import RESULTS
 from mixlens.recipes.conditions import CEMENT_GRADE, CURING, CURING_TEMPERATURE, specimen_features
 
 STEEL_INPUTS = ("steel_fiber_pct", "steel_fiber_index", "deformed_fiber_index")
+_COARSE = ("coarse_aggregate", "recycled_aggregate")
+_WITH_OWN_INPUTS = (MaterialRole.WATER, MaterialRole.FIBER)
 _AGE = Feature("age_days", "Age", "days", log_axis=True, law=Law.AGE, condition=True)
 _SPECIMEN = specimen_features("specimen")
 _BEAM = Feature(
@@ -28,24 +30,28 @@ _BEAM = Feature(
 
 
 class Ratio(NamedTuple):
-    """A material's input: its mass as a percentage of the binder, or of the aggregate."""
+    """An input that is the mass of `materials` as a percentage of the binder, or of the aggregate."""
 
     feature: Feature
-    material: str
+    materials: tuple[str, ...]
     of_aggregate: bool
 
 
 def ratios(materials: Materials) -> Iterator[Ratio]:
     """Cement and sand have none, as each is what the other shares leave."""
     for name, material in materials.items():
-        if name in ("cement", "sand") or material.role in (MaterialRole.WATER, MaterialRole.FIBER):
+        if name in ("cement", "sand", *_COARSE) or material.role in _WITH_OWN_INPUTS:
             continue
         if material.role in (MaterialRole.FILLER, MaterialRole.ADMIXTURE):
             feature = _amount(f"{name}_binder", f"{material.label} / binder", "%")
         else:
             whole = "aggregate" if material.role == MaterialRole.AGGREGATE else "binder"
             feature = _amount(f"{name}_share", f"{material.label} in the {whole}", "%")
-        yield Ratio(feature, name, material.role == MaterialRole.AGGREGATE)
+        yield Ratio(feature, (name,), material.role == MaterialRole.AGGREGATE)
+    # With both kinds in the coarse share, one can replace the other and change a single input.
+    yield Ratio(_amount("coarse_share", "Coarse part of the aggregate", "%"), _COARSE, True)
+    recycled = _amount("recycled_aggregate_share", "Recycled part of the aggregate", "%")
+    yield Ratio(recycled, ("recycled_aggregate",), True)
 
 
 def features(materials: Materials) -> tuple[Feature, ...]:
@@ -59,7 +65,9 @@ def features(materials: Materials) -> tuple[Feature, ...]:
             for fiber in fibers
             for feature in (
                 _amount(f"{fiber.name}_pct", f"{fiber.label} volume", "%"),
-                _amount(f"{fiber.name}_index", f"{fiber.label} index"),
+                _amount(
+                    f"{fiber.name}_index", f"{fiber.label} index", measures=f"{fiber.name}_pct"
+                ),
             )
         ),
         _amount("deformed_fiber_index", "Hooked or twisted steel fibre index"),
@@ -72,8 +80,8 @@ def features(materials: Materials) -> tuple[Feature, ...]:
     )
 
 
-def _amount(name: str, about: str, unit: str = "") -> Feature:
-    return Feature(name, about, unit, absent_means_zero=True, optional=True)
+def _amount(name: str, about: str, unit: str = "", measures: str = "") -> Feature:
+    return Feature(name, about, unit, absent_means_zero=True, optional=True, measures=measures)
 
 
 def _properties() -> Iterator[Property]:

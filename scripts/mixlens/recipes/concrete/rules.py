@@ -1,5 +1,6 @@
 """From an ordinary mix sheet to the physical mix and its inputs."""
 
+import numpy as np
 import pandas as pd
 
 from mixlens.core.findings import Action, Finding, Findings
@@ -71,13 +72,16 @@ def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     batch = _batch(mixes, materials)
     binder = physical.binder(batch, materials)
     aggregate = physical.total(batch, materials, MaterialRole.AGGREGATE)
-    inputs = {
+    inputs: dict[str, pd.Series | np.ndarray] = {
         "water_binder": physical.water_binder(batch, materials),
         "aggregate_binder": ratio(aggregate, binder),
     }
-    for feature, material, of_aggregate in ratios(materials):
-        mass, whole = batch[material].to_numpy(), aggregate if of_aggregate else binder
-        inputs[feature.name] = (100 * mass / whole).mask(mass == 0, 0)
+    for feature, names, of_aggregate in ratios(materials):
+        mass = sum(batch[name].to_numpy() for name in names)
+        whole = (aggregate if of_aggregate else binder).to_numpy()
+        inputs[feature.name] = np.where(
+            mass == 0, 0, 100 * mass / np.where(whole > 0, whole, np.nan)
+        )
     inputs |= fibers.features(mixes, materials)
 
     specimen, beam = specimens(mixes["specimen"]), specimens(mixes["flexural_specimen"])

@@ -125,7 +125,15 @@ RECIPE = Recipe(
     ),
     extras=(
         *map(_one_powder, (*REACTIVE, *INERT)),
-        Feature("fiber_volume_pct", "Fibre volume", "%", FIBER, law=Law.RISES, optional=True),
+        Feature(
+            "fiber_volume_pct",
+            "Fibre volume",
+            "%",
+            FIBER,
+            law=Law.RISES,
+            measures="FRI",
+            optional=True,
+        ),
         Feature(
             "fiber_length_mm", "Fibre length", "mm", (*FIBER, "fiber_length_mm"), optional=True
         ),
