@@ -1,6 +1,7 @@
 """How well mixes answer a request, and the search for better ones."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Self
 
 import numpy as np
@@ -64,11 +65,10 @@ class Pool:
 
 def appraise(request: Request, entered: pd.DataFrame) -> Pool:
     subjects, goal = request.subjects, request.goal
+    if (labs := request.known_labs(entered)).nunique() > 1:
+        return reduce(Pool.joined, (appraise(request, own) for _, own in entered.groupby(labs)))
     mixes = imputed(entered, request.lab.predictor)
-    outlooks = {
-        test: request.lab.outlook(test.of(mixes), subjects.key(test.property))
-        for test in request.tests
-    }
+    outlooks = {test: request.outlook(mixes, test) for test in request.tests}
     values = subjects.measure(mixes)
     values[subjects.main] = outlooks[request.main_test].prediction
 

@@ -35,7 +35,9 @@ def most_informative(view: LabView, count: int, castable: Flags) -> list[int]:
     return chosen
 
 
-def most_promising(loss: Floats, met: Flags, tested: Flags, count: int, castable: Flags) -> list[int]:
+def most_promising(
+    loss: Floats, met: Flags, tested: Flags, count: int, castable: Flags
+) -> list[int]:
     """Choose, one after another, the casts expected to improve most on the best `tested` mix.
 
     `loss` and `met` have a row for each draw of how the mixes could turn out together. A cast gains

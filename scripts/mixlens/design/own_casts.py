@@ -13,7 +13,7 @@ NOISE = 0.05
 
 
 class OwnCasts:
-    """A Gaussian process on the inputs that vary among the candidates, with expected improvement."""
+    """Expected improvement, by a Gaussian process on the inputs that vary among the mixes."""
 
     def __init__(self, inputs: pd.DataFrame) -> None:
         numbers = pd.get_dummies(inputs).astype(float)

@@ -15,13 +15,15 @@ def predicted_mixes(request: Request, pool: Pool, names: list[str]) -> pd.DataFr
     table = pd.concat([stated(request, pool.mixes, names), lab.estimate(mixes)], axis=1)
     for test in request.tests:
         if test.age_days is not None:
-            outlook = lab.outlook(test.of(mixes), subjects.key(test.property))
+            outlook = request.outlook(mixes, test)
             name = prediction_column(request, test)
             table[name] = outlook.prediction
             table[f"{name}_lower"], table[f"{name}_upper"] = outlook.lower, outlook.upper
     if subjects.totals:
         table = table.assign(**{c: pool.values[t] for t, c in TOTALS.items() if c not in table})
-    return table.assign(chance=pool.standing["chance"], qualifies=pool.qualifies(request.confidence))
+    return table.assign(
+        chance=pool.standing["chance"], qualifies=pool.qualifies(request.confidence)
+    )
 
 
 TOTALS = {"co2": "co2_kg_m3", "cost": "cost_per_m3"}
@@ -33,7 +35,7 @@ def prediction_column(request: Request, test: Test) -> str:
 
 
 def trial_sheet(request: Request, mixes: pd.DataFrame) -> pd.DataFrame:
-    """Return the mixes with a blank column for each result, and for each age that the goal names."""
+    """Return the mixes with a blank column for each result, and each age that the goal names."""
     predictor, subjects = request.lab.predictor, request.subjects
     cast = len(request.lab.trials.read.sheet.cells) if request.lab.trials else 0
     sheet = stated(request, mixes, [f"Trial {cast + n + 1}" for n in range(len(mixes))])
@@ -49,9 +51,11 @@ def trial_sheet(request: Request, mixes: pd.DataFrame) -> pd.DataFrame:
 
 
 def stated(request: Request, mixes: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """Keep the columns that say something. The first mixes take `names`, unless they are the user's."""
+    """Keep the columns that say something. The first mixes take `names`, if we made them."""
     space, layout = request.space, request.space.new.layout
-    table = mixes[[c.name for c in layout.columns if c.name in mixes and not layout.is_result(c.name)]]
+    table = mixes[
+        [c.name for c in layout.columns if c.name in mixes and not layout.is_result(c.name)]
+    ]
     if space.varied and "mix" in table:
         table = table.assign(mix=[*names, *table["mix"].iloc[len(names) :].fillna("Start")])
     given = table.columns.isin([*space.new.table.headers, *space.varied])

@@ -67,7 +67,7 @@ def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str
     )
     tested = {c: (low[i], high[i]) for i, c in enumerate(columns) if moves[i] and most[i]}
     notes = [
-        f"The model has no data for {subjects[weighed.get(c, c)].label}, so the designs leave it out."
+        f"The model has no data for {weighed.get(c, c)}, so the designs leave it out."
         for i, c in enumerate(columns)
         if moves[i] and c not in tested
     ]
@@ -80,10 +80,14 @@ def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str
 def _first_sample(blend: Blend, start: np.ndarray, space: Space) -> np.ndarray:
     generator = np.random.default_rng(0)
     near = blend.near(start[None], FIRST_SAMPLE // 2, 0.2, generator)
-    sample = np.vstack([blend.made_real(start[None]), near, blend.anywhere(FIRST_SAMPLE // 2, generator)])
+    sample = np.vstack(
+        [blend.made_real(start[None]), near, blend.anywhere(FIRST_SAMPLE // 2, generator)]
+    )
     if not len(sample):
         problem = f"no amounts of {', '.join(space.varied)} that the data cover fill a cubic metre"
-        raise InputError(space.new.sheet.path, f"{problem}. Check the masses, or vary more of them.")
+        raise InputError(
+            space.new.sheet.path, f"{problem}. Check the masses, or vary more of them."
+        )
     return sample
 
 

@@ -7,33 +7,34 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mixlens.core.replays import Method, Replay
 from mixlens.core.schema import Law
 from mixlens.data.dataset import Dataset
-from mixlens.design.choice import best_first, draw, most_informative, most_promising
-from mixlens.design.outcomes import Method, Replay
+from mixlens.design.choice import Flags, best_first, draw, most_informative, most_promising
 from mixlens.design.own_casts import RANDOM_CASTS, OwnCasts
 from mixlens.labs.calibrated import FoldModel
 from mixlens.labs.calibration import Calibration
-from mixlens.labs.forecast import Floats
+from mixlens.labs.forecast import Floats, Positions
 from mixlens.labs.lab import LabView
 
 TRIALS = 3
 REPEATS = 20
 STRONGEST_SHARE = 0.05
 CONFIDENCES = (0.8, 0.9)
-FEWEST_FOR_TRIALS, FEWEST_FOR_DESIGN, FEWEST_FOR_SEARCH = 6, 10, 15
+FEWEST_FOR_TRIALS, FEWEST_FOR_DESIGN, FEWEST_FOR_SEARCH = 6, 8, 15
 MOST_MIXES = 150
 COLUMNS = ["replay", "source", "method", "row", "times", "squared", "casts", "met", "saving"]
 
 
 @dataclass(frozen=True)
 class UnseenLab:
-    """One result for each of a lab's mixes, and the model's view of them before any is cast."""
+    """A lab's candidates with one result each, and the model's view before any is cast."""
 
     source: str
     inputs: pd.DataFrame
     measured: Floats
     co2: Floats
+    mixes: Positions
     view: LabView
     calibration: Calibration
 
@@ -44,8 +45,12 @@ class UnseenLab:
     def after(self, cast: list[int]) -> LabView:
         return self.view.after(cast, self.measured[cast]) if cast else self.view
 
-    def untested(self, cast: list[int]) -> np.ndarray:
+    def untested(self, cast: list[int]) -> Flags:
         return ~np.isin(np.arange(self.size), cast)
+
+    def of_other_mixes(self, cast: list[int]) -> Flags:
+        """Tell the candidates that are not just a cast mix under another curing or specimen."""
+        return ~np.isin(self.mixes, self.mixes[cast])
 
     def suggested_trials(self) -> list[int]:
         return most_informative(self.view, TRIALS, self.untested([]))
@@ -78,14 +83,15 @@ def unseen_labs(
         for source, rows in held_out.groupby(data.folds["group"]):
             for age in ages:
                 rows = rows[rows[age] == rows[age].mode().max()]
-            rows = rows[~data.folds["mix"][rows.index].duplicated()]
+            rows = rows.drop_duplicates(data.schema.all_names)
             if len(rows) >= FEWEST_FOR_TRIALS:
                 # A sheet's order can follow strength, and must not settle ties.
                 rows = rows.iloc[generator.permutation(len(rows))[:MOST_MIXES]]
                 inputs, measured = rows[data.schema.all_names], data.target[rows.index].to_numpy()
-                view, own_co2 = new_lab.view(inputs), co2.reindex(rows.index)
+                own_co2 = co2.reindex(rows.index).to_numpy()
+                mixes, view = data.folds["mix"][rows.index].factorize()[0], new_lab.view(inputs)
                 yield UnseenLab(
-                    str(source), inputs, measured, own_co2.to_numpy(), view, model.calibration
+                    str(source), inputs, measured, own_co2, mixes, view, model.calibration
                 )
 
 
@@ -93,7 +99,7 @@ def errors_after_trials(lab: UnseenLab, generator: np.random.Generator) -> pd.Da
     """Sum each mix's squared errors over the repeats in which neither side cast it."""
     chosen = lab.suggested_trials()
     drawn = [generator.permutation(lab.size)[:TRIALS].tolist() for _ in range(REPEATS)]
-    scored = np.array([lab.untested([*chosen, *cast]) for cast in drawn])
+    scored = np.array([lab.of_other_mixes([*chosen, *cast]) for cast in drawn])
 
     def squared_errors(cast: list[int]) -> Floats:
         return (lab.view.given(cast, lab.measured[cast]).prediction - lab.measured) ** 2
@@ -151,7 +157,7 @@ def least_co2_picks(lab: UnseenLab) -> pd.DataFrame:
     }
     picks = []
     for method, (belief, confidence) in judgements.items():
-        chances = belief * lab.untested(cast).astype(float)
+        chances = belief * lab.of_other_mixes(cast).astype(float)
         pick = best_first(lab.co2, chances, confidence)[0]
         outcome = {"met": float(passes[pick]), "saving": 1 - lab.co2[pick] / lab.co2[passes].mean()}
         picks.append({"method": method} | (outcome if chances[pick] >= confidence else {}))

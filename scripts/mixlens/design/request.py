@@ -18,7 +18,9 @@ from mixlens.errors import InputError
 from mixlens.mix import physical
 from mixlens.predict import UserLab
 from mixlens.recipes.columns import USUAL_AGE_DAYS
-from mixlens.trained.new_mixes import MixTable, NewMixes
+from mixlens.sheet.units import name_key
+from mixlens.trained.new_mixes import MixTable, NewMixes, located
+from mixlens.trained.outlook import Outlook
 
 FIGURES: dict[str, Figure] = {CO2: "co2_kg_per_kg", COST: "price_per_kg"}
 MOST_LISTED = 20_000
@@ -45,6 +47,9 @@ class Request:
     @classmethod
     def read(cls, lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str]) -> Self:
         subjects, new = Subjects(lab.predictor), lab.predictor.read(mixes).checked()
+        if new.layout.engineered != lab.predictor.layout.engineered:
+            names = ", ".join(subjects.variables)
+            raise InputError(new.sheet.path, f"give it the columns of the study's table: {names}.")
         goal = subjects.resolve(goal)
         names = [vary] if isinstance(vary, str) else vary
         varied = tuple(dict.fromkeys(subjects.find(name, "vary") for name in names))
@@ -91,6 +96,20 @@ class Request:
             mixes[AGE] = candidates[AGE].mode().max()
         return mixes.drop_duplicates([column.name for column in self.space.new.layout.inputs])
 
+    def known_labs(self, mixes: pd.DataFrame) -> pd.Series:
+        """Return the lab of the table that each mix names as its source, or an empty text."""
+        known = {name_key(name): name for name in self.lab.predictor.main.regressor.sources}
+        return mixes["source"].fillna("").map(name_key).map(known).fillna("")
+
+    def source(self, mixes: pd.DataFrame) -> str | None:
+        labs = self.known_labs(mixes).unique()
+        return labs[0] if len(labs) == 1 else None
+
+    def outlook(self, mixes: pd.DataFrame, test: Test) -> Outlook:
+        return self.lab.outlook(
+            test.of(mixes), self.subjects.key(test.property), self.source(mixes)
+        )
+
     def test_of(self, asked: Requirement | Objective) -> Test | None:
         """Return the test that settles it, or None if the mix's masses do."""
         predicted = asked.subject in self.subjects.properties
@@ -125,23 +144,28 @@ def _listed(new: NewMixes, varied: tuple[str, ...]) -> Space:
         problem = f"to vary {', '.join(varied)}, give one mix to start from, not {len(new.mixes)}."
         raise InputError(new.sheet.path, problem)
     if len(new.mixes) > MOST_LISTED:
-        problem = f"there are {len(new.mixes):,} mixes to choose among. Give {MOST_LISTED:,} at most."
+        problem = (
+            f"there are {len(new.mixes):,} mixes to choose among. Give {MOST_LISTED:,} at most."
+        )
         raise InputError(new.sheet.path, problem)
     reasons = [
         *(f"row {row} is out of scope ({why})." for row, why in new.out_of_scope.items()),
-        *map(str, new.doubts),
+        *map(located, new.doubts),
     ]
     sound = new.imputed.drop(index=[doubt.row for doubt in new.doubts], errors="ignore")
     if sound.empty:
         raise InputError(new.sheet.path, *reasons)
     notes = tuple(f"Not considered: {why}" for why in reasons)
-    return Space(new, new.mixes.loc[sound.index], notes=notes)
+    mixes = new.mixes.loc[sound.index]
+    if "mix" in mixes:
+        mixes["mix"] = mixes["mix"].fillna("Row " + mixes.index.to_series().astype("str"))
+    return Space(new, mixes, notes=notes)
 
 
 def _check_start(new: NewMixes) -> None:
     """Every design would inherit a slip in the starting mix."""
     reasons = [f"the mix is out of scope ({why})." for why in new.out_of_scope.values()]
-    if len(new.mixes) == 1 and (problems := [*reasons, *map(str, new.doubts)]):
+    if len(new.mixes) == 1 and (problems := [*reasons, *map(located, new.doubts)]):
         raise InputError(new.sheet.path, *problems)
 
 

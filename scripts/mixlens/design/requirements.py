@@ -66,7 +66,7 @@ class Requirement:
 
     def missed_by(self, values: Floats) -> Floats:
         """Return how far each value lies beyond a limit, as a share of it. A gap misses wholly."""
-        size = max((abs(limit) for limit in self.limits if math.isfinite(limit))) or 1
+        size = max(abs(limit) for limit in self.limits if math.isfinite(limit)) or 1
         beyond = np.maximum(self.at_least - values, values - self.at_most) / size
         return np.nan_to_num(np.maximum(beyond.round(9), 0), nan=1)
 

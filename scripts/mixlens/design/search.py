@@ -55,7 +55,9 @@ def design(lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str] = ()) 
     pool = explore(request, ROUNDS, with_front=True)
     order, qualifies = pool.ranked(request.confidence), pool.qualifies(request.confidence)
     best, found = order[0], bool(qualifies[order[0]])
-    chosen = different(request, pool, order[qualifies[order]], 1 + ALTERNATIVES) if found else [best]
+    chosen = (
+        different(request, pool, order[qualifies[order]], 1 + ALTERNATIVES) if found else [best]
+    )
     others = [row for row in trade_off(request, pool, TRADE_OFF_MIXES) if row not in chosen]
     shown = pool.take([*chosen, *others])
     names = [

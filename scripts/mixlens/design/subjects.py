@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 
-import numpy as np
 import pandas as pd
 
 from mixlens.core.schema import Column, Law
@@ -12,7 +11,6 @@ from mixlens.core.settings.material import MaterialRole
 from mixlens.data.mixes import masses
 from mixlens.design.requirements import MAIN_RESULT, Goal, Objective, Requirement
 from mixlens.errors import InputError, nearest
-from mixlens.labs.forecast import Floats
 from mixlens.mix import physical
 from mixlens.predict import Predictor
 from mixlens.sheet.units import name_key
@@ -46,6 +44,7 @@ class Subjects:
         self.predictor = predictor
         self.tested_masses = self.masses(predictor.mixes)
         self.properties = {key or MAIN_RESULT: self._property(key) for key in predictor.properties}
+        self.lever = lever_of(predictor)
         self.main = next(iter(self.properties))
         self.totals = {total.name: total for total in TOTALS if self.tested_masses.shape[1]}
         numbers = {
@@ -78,13 +77,6 @@ class Subjects:
             if column.name in self.amounts and mixes[column.name].nunique() > 1
         }
 
-    @property
-    def lever(self) -> str | None:
-        """The one column that the study's users usually vary, if it has one."""
-        if lever := self.predictor.recipe.lever:
-            return lever.feature if self.predictor.layout.engineered else lever.column
-        return None
-
     def usual_objective(self, vary: tuple[str, ...] = ()) -> Objective | None:
         """The cheap end of a paper's one varied column, or else the least CO2."""
         lever = self.predictor.recipe.lever
@@ -99,13 +91,6 @@ class Subjects:
 
     def is_aggregate(self, name: str) -> bool:
         return name in self.predictor.materials.named(MaterialRole.AGGREGATE)
-
-    def factor(self, mixes: pd.DataFrame) -> Floats:
-        """Return what turns the model's answers into the property: a ratio's control, or 1."""
-        control = self.predictor.recipe.relative_to
-        if control is None:
-            return np.ones(len(mixes))
-        return self.predictor.describe(mixes).features[control].to_numpy(float)
 
     def masses(self, mixes: pd.DataFrame) -> pd.DataFrame:
         return masses(mixes, self.predictor.layout, self.predictor.preparation)
@@ -134,7 +119,9 @@ class Subjects:
             problem = f"the model has no data on {text}. It predicts {', '.join(self.properties)}."
         else:
             known = [*self.properties, *self.totals, *self.variables]
-            problem = f"unknown name '{text}'.{nearest(text, known)} Choose from {', '.join(known)}."
+            problem = (
+                f"unknown name '{text}'.{nearest(text, known)} Choose from {', '.join(known)}."
+            )
         raise InputError(asked_in, problem)
 
     def variable(self, text: str) -> str:
@@ -144,7 +131,9 @@ class Subjects:
             return name
         if name in self.tested_masses and not (self.tested_masses[name] > 0).any():
             raise InputError("vary", f"the model has no data for {name}, so it cannot be varied.")
-        raise InputError("vary", f"name a numeric column to vary: one of {', '.join(self.variables)}.")
+        raise InputError(
+            "vary", f"name a numeric column to vary: one of {', '.join(self.variables)}."
+        )
 
     def resolve(self, goal: Goal) -> Goal:
         """Return the goal in this study's names, if it makes sense here."""
@@ -165,7 +154,9 @@ class Subjects:
 
     def _check_age(self, name: str, age_days: float | None, asked_in: str) -> None:
         if age_days is not None and not self[name].takes_age:
-            raise InputError(asked_in, f"{name} takes no age in this study. Leave out @{age_days:g}.")
+            raise InputError(
+                asked_in, f"{name} takes no age in this study. Leave out @{age_days:g}."
+            )
 
     def _property(self, key: str) -> Subject:
         schema, recipe = self.predictor.properties[key].schema, self.predictor.recipe
@@ -178,6 +169,13 @@ class Subjects:
             aliases.append(MAIN_RESULT)
         ages = any(f.law == Law.AGE and f.name == AGE for f in (*schema.inputs, *schema.extras))
         return Subject(key or MAIN_RESULT, label, target.unit, ages, tuple(filter(None, aliases)))
+
+
+def lever_of(predictor: Predictor) -> str | None:
+    """Return the one column that a paper's study usually varies."""
+    if lever := predictor.recipe.lever:
+        return lever.feature if predictor.layout.engineered else lever.column
+    return None
 
 
 def check_ages_agree(goal: Goal, subjects: Subjects, usual_age: float) -> None:

@@ -56,7 +56,9 @@ def suggest(
     rows = _eligible(request, pool)
     pool = pool.take(np.sort(np.random.default_rng(0).permutation(rows)[: max(SHORTLIST, count)]))
     mixes, key = imputed(pool.mixes, lab.predictor), request.subjects.key(request.subjects.main)
-    chosen = most_informative(lab.view(mixes, key), count, _untried(request, mixes))
+    chosen = most_informative(
+        lab.view(mixes, key, request.source(mixes)), count, _untried(request, mixes)
+    )
     return _suggestion(request, pool.take(chosen), count)
 
 
@@ -66,7 +68,9 @@ def promising_casts(request: Request, pool: Pool, count: int) -> Suggestion:
     loss, met = _outcomes(request, pd.concat([mixes, trials], ignore_index=True))
     castable = np.r_[_untried(request, mixes), np.zeros(len(trials), bool)]
     tested = np.arange(len(castable)) >= len(mixes)
-    return _suggestion(request, pool.take(most_promising(loss, met, tested, count, castable)), count)
+    return _suggestion(
+        request, pool.take(most_promising(loss, met, tested, count, castable)), count
+    )
 
 
 def _suggestion(request: Request, chosen: Pool, count: int) -> Suggestion:
@@ -105,7 +109,9 @@ def _outcomes(request: Request, mixes: pd.DataFrame) -> tuple[Floats, Flags]:
     for name in dict.fromkeys(test.property for test in request.tests):
         tests = [test for test in request.tests if test.property == name]
         stacked = pd.concat([test.of(mixes) for test in tests], ignore_index=True)
-        view, factor = lab.view(stacked, subjects.key(name)), subjects.factor(stacked)
+        view = lab.view(stacked, subjects.key(name), request.source(request.space.mixes))
+        control = lab.predictor.recipe.relative_to
+        factor = lab.predictor.describe(stacked).features[control].to_numpy() if control else 1
         margin = max(ndtri(request.confidence), 0) * np.sqrt(view.noise)
         shifted = draw(view, generator) + np.multiply.outer([-1, 0, 1], margin)[:, None]
         results = view.forecast.scale.decode(shifted) * factor

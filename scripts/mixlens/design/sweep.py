@@ -83,7 +83,9 @@ def _as_entered(varied: pd.DataFrame, new: NewMixes, subjects: Subjects) -> pd.D
             mixes[fiber.mass] = (mixes[fiber.volume] * kg_per_percent).round(1)
 
     weighed = [c.name for c in new.layout.inputs if c.kind == "mass" and not c.unit]
-    binder = next((name for name in weighed if name in factors and name in subjects.tested_masses), None)
+    binder = next(
+        (name for name in weighed if name in factors and name in subjects.tested_masses), None
+    )
     if binder is None:
         return mixes
     mixes[weighed] *= (factors / factors[binder]).reindex(weighed, fill_value=1)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from mixlens.core.schema import with_unit
 from mixlens.design.appraisal import Pool
 from mixlens.design.printing import TOTALS, prediction_column
 from mixlens.design.request import FIGURES, Request, Test
 from mixlens.design.requirements import Requirement
 from mixlens.design.space import imputed
 from mixlens.design.subjects import CO2, Subject
-from mixlens.core.schema import with_unit
 from mixlens.mix import physical
 
 A_MIX_TO_TEST = "A design is a mix to test, and not a structural specification."
@@ -62,7 +62,9 @@ def notes(
     if request.space.blend and request.subjects.totals and not _asks_for_workability(request):
         lines.append("No slump or flow was required, so check that the mix can be placed.")
     if not len(request.tried):
-        lines.append("Trial mixes from your lab would narrow the intervals, and allow a leaner mix.")
+        lines.append(
+            "Trial mixes from your lab would narrow the intervals, and allow a leaner mix."
+        )
     return [*lines, *_caveats(request, shown), A_MIX_TO_TEST]
 
 
@@ -74,7 +76,9 @@ def casting_notes(request: Request, chosen: Pool, count: int) -> list[str]:
         lines.append(f"A mix to cast lies outside the data: {why}.")
     if request.lab.predictor.recipe.relative_to:
         lines.append("If you cast the control again, put its new strength in place of the old.")
-    lines.append("Cast these mixes, fill in the results that you have, and give the sheet as trials.")
+    lines.append(
+        "Cast these mixes, fill in the results that you have, and give the sheet as trials."
+    )
     return [*_caveats(request, chosen), *lines]
 
 
@@ -96,8 +100,11 @@ def _shortfall(request: Request, shown: Pool, binding: Requirement | None) -> st
     text = f"The closest mix has a chance of {percent(standing['chance'])}"
     text += f", not {request.confidence:.0%}."
     if binding and (test := request.test_of(binding)):
-        mix, subject = imputed(shown.mixes.iloc[:1], request.lab.predictor), request.subjects[test.property]
-        outlook = request.lab.outlook(test.of(mix), request.subjects.key(test.property))
+        mix, subject = (
+            imputed(shown.mixes.iloc[:1], request.lab.predictor),
+            request.subjects[test.property],
+        )
+        outlook = request.outlook(mix, test)
         text += (
             f" The requirement that binds is {binding}: the mix is predicted to reach "
             f"{_amount(outlook.prediction[0], subject)} ({outlook.lower[0]:.3g} to "
@@ -117,7 +124,7 @@ def _about_the_start(request: Request, start: pd.DataFrame) -> Iterator[str]:
     volume = physical.volume_m3(weighed, request.lab.predictor.materials).iloc[0]
     if abs(volume - 1) > OFF_A_CUBIC_METRE:
         outcome = "The designs fill one" if request.space.blend else "The designs keep that volume"
-        yield f"The starting mix fills {volume:.2f} m³. {outcome}, so check its masses and densities."
+        yield f"The starting mix fills {volume:.2f} m³. {outcome}. Check its masses."
 
 
 def _edges(request: Request, shown: Pool) -> Iterator[str]:
@@ -135,6 +142,7 @@ def _edges(request: Request, shown: Pool) -> Iterator[str]:
 
 def _caveats(request: Request, shown: Pool) -> Iterator[str]:
     predictor, subjects = request.lab.predictor, request.subjects
+    yield from (f"{request.space.new.sheet.path}: {note}" for note in request.space.new.notes)
     yield from request.space.notes
     weighed = subjects.masses(imputed(shown.mixes, predictor))
     yield from physical.assumptions(weighed, predictor.materials)

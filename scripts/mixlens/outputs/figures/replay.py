@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from mixlens.core.replays import Method
 from mixlens.core.schema import Schema, with_unit
-from mixlens.design.outcomes import Method
 from mixlens.outputs.catalogue import NothingToShowError, output
 from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, name_rows, panels
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from mixlens.core.replays import Method, Replay
 from mixlens.core.runs import Validation
-from mixlens.design.outcomes import Method, Replay
 from mixlens.fitting.scores import interval, resampled_means, untuned_runs
 from mixlens.outputs.catalogue import output
 
@@ -69,7 +69,9 @@ def replay_design(replays: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 def _best_rival(scored: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
     """Score the other models on the rows of a replay, and keep the one that does best on them."""
-    held_out = untuned_runs(predictions, Validation.NEW_SOURCE)[["row", "label", "measured", "predicted"]]
+    held_out = untuned_runs(predictions, Validation.NEW_SOURCE)[
+        ["row", "label", "measured", "predicted"]
+    ]
     rivals = scored.merge(held_out.astype({"row": "str"}), on="row")
     rivals["squared"] = rivals["times"] * (rivals["predicted"] - rivals["measured"]) ** 2
     best = rivals.groupby("label")["squared"].sum().nsmallest(1).index
