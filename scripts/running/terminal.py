@@ -17,7 +17,7 @@ from rich.progress import (
 from rich.table import Column
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from mixlens.errors import unknown
+from mixlens.errors import nearest
 from running.answers import Line, ending, first_look
 from running.failures import Failure, explain
 from running.messages import JobFailedError
@@ -127,7 +127,8 @@ class Terminal(logging.Handler):
         if any(text in message for text in ALREADY_SAID):
             return
         if missing := NO_RULE.search(message):
-            self._problems += unknown("target", [missing[1]], [*self._run.possible_targets()])
+            hint = nearest(missing[1], self._run.possible_targets())
+            self._problems.append(f"No rule makes '{missing[1]}'.{hint}")
         elif record.levelno >= logging.ERROR:
             self._problems.append(message)
         else:
