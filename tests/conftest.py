@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from support import ASH_DEMO, UHPC_DEMO, dataset, project, small_tables
+from support import ASH_DEMO, CONCRETE_DEMO, QUICK, UHPC_DEMO, dataset, project, small_tables
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,9 +19,10 @@ def ash():
 
 @pytest.fixture(scope="session")
 def trained(tmp_path_factory):
-    """A folder with saved models of two small simulated studies."""
+    """A folder with saved models of three small simulated studies."""
     folder = tmp_path_factory.mktemp("trained")
     studies = small_tables(folder)
     studies["uhpc"] |= {"data": UHPC_DEMO["data"], "liquid_sources": UHPC_DEMO["liquid_sources"]}
-    project(folder, studies).run("results/uhpc/model.zip", "results/ash/model.zip")
+    studies["concrete"] = QUICK | {"recipe": "concrete", "data": CONCRETE_DEMO["data"]}
+    project(folder, studies).run(*(f"results/{name}/model.zip" for name in studies))
     return folder

@@ -1,7 +1,7 @@
 """The mixes that a user's lab has tested. Each row is used, or is told why not."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -42,7 +42,11 @@ class Trials:
 
     @property
     def notes(self) -> list[str]:
-        unused = [f"row {row} is not used ({why})." for row, why in self.unused.items()]
+        unused = [
+            f"row {row} is not used ({why})."
+            for row, why in self.unused.items()
+            if not why.startswith(Finding.CONTROL_MIX)
+        ]
         remarks = [
             f"row {row} is used, but is unusual ({why})." for row, why in self.remarks.items()
         ]
@@ -55,27 +59,13 @@ class Trials:
 
 
 def examine(new: NewMixes, preparation: Preparation, models: Mapping[str, PropertyModel]) -> Trials:
-    log, untested = Findings(), ~new.layout.is_tested(new.mixes)
-    if (count := sheet_rows(new.mixes.index[~untested]).nunique()) > MAX_TRIALS:
-        raise InputError(new.sheet.path, f"{count} trial mixes are over the limit of {MAX_TRIALS}.")
-    untested &= ~sheet_rows(new.mixes.index).isin([problem.row for problem in new.problems])
-    log.note(Action.LEFT_OUT, Finding.NO_RESULT, untested, "")
+    log = Findings()
+    _leave_out_untested(new, log)
     problems = [*new.problems, *(doubt for doubt in new.doubts if doubt.row not in log.left_out)]
     sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
-    used = Description.of(_paired(sound, new, preparation, log), new.layout, preparation)
-
-    targets = [model.schema.target.name for model in models.values()]
-    unknown = used.features[targets].isna().all(axis=1)
-    log.note(Action.LEFT_OUT, Finding.NO_RESULT, unknown, "", "the model has no such property")
-    first = first_alike(used.features.drop(columns="source"))
-    log.note(Action.LEFT_OUT, Finding.REPEAT, first != first.index, "", "of row {}", first)
-    for model in models.values():
-        has_result = used.features[model.schema.target.name].notna()
-        for feature in (feature for feature in model.schema.inputs if feature.law):
-            # Its effect would be taken for the lab's.
-            lacking = has_result & used.features[feature.name].isna()
-            log.note(Action.LEFT_OUT, f"{feature.about} is missing", lacking, "")
-    used = used.take(log.kept(used.mixes).index)
+    tests = Description.of(_paired(sound, new, preparation, log), new.layout, preparation)
+    _leave_out_uninformative(tests.features, models, log)
+    tests = tests.take(log.kept(tests.mixes).index)
 
     unused = new.out_of_scope | log.left_out
     problems += [
@@ -83,21 +73,44 @@ def examine(new: NewMixes, preparation: Preparation, models: Mapping[str, Proper
         for row, reason in unused.items()
         if not reason.startswith(HARMLESS)
     ]
-    remarks = {problem.row: problem.message for problem in new.unusual}
-    for model in models.values():
-        own = used.take(used.features[model.schema.target.name].notna()).spelt_as(model.features)
-        if len(own):
-            why = model.domain.why_outside(own)
-            remarks = why[why != ""].to_dict() | remarks
-            for problem, is_slip in _judge_results(own, model, new):
-                if is_slip:
-                    problems.append(problem)
-                else:
-                    remarks[problem.row] = problem.message
+    remarks: dict[object, str] = {}
+    for model in reversed(list(models.values())):  # The main property has the last word.
+        own = tests.take(tests.features[model.schema.target.name].notna()).spelt_as(model.features)
+        slips, surprises = _judge_results(own, model, new)
+        why = model.domain.why_outside(own)
+        remarks |= why[why != ""].to_dict() | {
+            problem.row: problem.message for problem in surprises
+        }
+        problems += slips
+    remarks |= {problem.row: problem.message for problem in new.unusual}
+
     unused |= {problem.row: problem.message for problem in problems if problem.row is not None}
-    used = used.take(~used.mixes.index.to_series().isin(list(unused)))
-    remarks = {row: text for row, text in remarks.items() if row in used.mixes.index}
+    used = tests.take(tests.mixes.index.difference(list(unused), sort=False))
+    remarks = {row: remarks[row] for row in used.mixes.index if row in remarks}
     return Trials(new, used, problems, unused, remarks)
+
+
+def _leave_out_untested(new: NewMixes, log: Findings) -> None:
+    tested, rows = new.layout.is_tested(new.mixes), sheet_rows(new.mixes.index)
+    if (count := rows[tested].nunique()) > MAX_TRIALS:
+        raise InputError(new.sheet.path, f"{count} trial mixes are over the limit of {MAX_TRIALS}.")
+    unreadable = rows.isin([problem.row for problem in new.problems])
+    log.note(Action.LEFT_OUT, Finding.NO_RESULT, ~tested & ~unreadable, "")
+
+
+def _leave_out_uninformative(
+    features: pd.DataFrame, models: Mapping[str, PropertyModel], log: Findings
+) -> None:
+    results = features[[model.schema.target.name for model in models.values()]].notna()
+    other = "of a property that is modelled"
+    log.note(Action.LEFT_OUT, Finding.NO_RESULT, ~results.any(axis=1), "", other)
+    first = first_alike(features.drop(columns="source"))
+    log.note(Action.LEFT_OUT, Finding.REPEAT, first != first.index, "", "of row {}", first)
+    for model in models.values():
+        # The effect of such an input would be taken for the lab's.
+        for feature in (feature for feature in model.schema.inputs if feature.law):
+            lacking = results[model.schema.target.name] & features[feature.name].isna()
+            log.note(Action.LEFT_OUT, f"{feature.about} is missing", lacking, "")
 
 
 def _paired(
@@ -119,8 +132,10 @@ def _paired(
 
 def _judge_results(
     tests: Description, model: PropertyModel, new: NewMixes
-) -> Iterator[tuple[Problem, bool]]:
-    """Find the surprising results, and say of each whether it is likely a slip."""
+) -> tuple[list[Problem], list[Problem]]:
+    """Return the results that are likely slips, and those that are merely surprising."""
+    if not len(tests):
+        return [], []
     target = model.schema.target
     measured = tests.features[target.name].to_numpy()
     forecast = model.regressor.lab().forecast(tests.features)
@@ -131,10 +146,15 @@ def _judge_results(
     surprising = np.abs(forecast.deviations(measured)) > SURPRISING_SPREADS
     off = (measured > SLIP_FACTOR * expected) | (measured < expected / SLIP_FACTOR)
     slip = absurd | (surprising & off & (low >= 0))
-    place = Problem("", column=model.measured, header=new.table.headers.get(model.measured, ""))
-    for i in np.flatnonzero(absurd | surprising):
-        value = f"{target.about.lower()} {measured[i]:.3g} {target.unit}".strip()
-        rival = f"all the data ({low:.3g} to {high:.3g})" if absurd[i] else ""
-        message = f"{value} is far from {rival or f'the {expected[i]:.3g} that was expected'}"
-        ending = ". Check the test and its unit." if slip[i] else ""
-        yield replace(place, message=message + ending, row=tests.mixes.index[i]), bool(slip[i])
+    column, header = model.measured, new.table.headers.get(model.measured, "")
+
+    def problem(position: int, advice: str = "") -> Problem:
+        value = f"{target.about.lower()} {measured[position]:.3g} {target.unit}".strip()
+        usual = f"the {expected[position]:.3g} that was expected"
+        if absurd[position]:
+            usual = f"all the data ({low:.3g} to {high:.3g})"
+        message, row = f"{value} is far from {usual}", tests.mixes.index[position]
+        return Problem(message, advice, column=column, header=header, row=row)
+
+    slips = [problem(i, "(check the test and its unit).") for i in np.flatnonzero(slip).tolist()]
+    return slips, [problem(i) for i in np.flatnonzero(surprising & ~slip).tolist()]
