@@ -6,6 +6,8 @@ import pandas as pd
 from mixlens.design.appraisal import Pool
 from mixlens.design.request import Request, Test
 from mixlens.design.space import imputed
+from mixlens.mix.physical import Basis
+from mixlens.recipes.columns import MASS_BASIS
 
 
 def predicted_mixes(request: Request, pool: Pool, names: list[str]) -> pd.DataFrame:
@@ -58,6 +60,8 @@ def stated(request: Request, mixes: pd.DataFrame, names: list[str]) -> pd.DataFr
     ]
     if space.varied and "mix" in table:
         table = table.assign(mix=[*names, *table["mix"].iloc[len(names) :].fillna("Start")])
+    if MASS_BASIS.name in table and (table[MASS_BASIS.name] != Basis.BATCH).all():
+        table = table.drop(columns=MASS_BASIS.name)
     given = table.columns.isin([*space.new.table.headers, *space.varied])
     used = (table.notna() & (table != 0)).any()
     return table.loc[:, used | (given & table.notna().any())]

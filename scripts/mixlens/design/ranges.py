@@ -12,6 +12,8 @@ from mixlens.design.space import FIBERS, Space, in_users_words, needs_a_fiber
 from mixlens.design.subjects import BINDER, WATER_BINDER, Subjects
 from mixlens.errors import InputError
 from mixlens.mix.fibers import STEEL, material_of
+from mixlens.mix.physical import Basis
+from mixlens.recipes.columns import MASS_BASIS
 from mixlens.trained.new_mixes import NewMixes
 
 RARE_SHARE = 0.02
@@ -40,6 +42,8 @@ def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str
     in_kg = [column for column, material in weighed.items() if column == material]
     start = start.assign(**subjects.masses(new.imputed)[in_kg])
     start[[fiber.mass for fiber in FIBERS if fiber.mass in start]] = np.nan  # The volume says it.
+    if weighed:
+        start[MASS_BASIS.name] = Basis.PER_CUBIC_METRE.value
     if unstated := [column for column in in_kg if start[column].isna().any()]:
         problem = f"give the mass of {', '.join(unstated)}: a design must fill a cubic metre."
         raise InputError(new.sheet.path, problem)

@@ -12,7 +12,7 @@ from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, name_rows, panels
 OURS = (Method.CHOSEN, Method.SUGGESTED, Method.CHANCE_80, Method.CHANCE_90)
 
 
-@output("New lab")
+@output("Replays")
 def replay(
     replay_trials: pd.DataFrame,
     replay_search: pd.DataFrame,

@@ -25,7 +25,7 @@ FEWEST_LABS = 4
 Figures = dict[str, Callable[[pd.DataFrame], pd.Series]]
 
 
-@output("New lab")
+@output("Replays")
 def replay_trials(
     replays: pd.DataFrame, untuned: pd.DataFrame, contenders: list[str], seed: int
 ) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def replay_trials(
     return _summary(runs, ["squared", "times", "at_random"], figures, seed)
 
 
-@output("New lab")
+@output("Replays")
 def replay_search(replays: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Casts needed to find one of the 5% of a new lab's mixes with the highest result, in labs with
     15 mixes or more. "From own casts alone" is a Gaussian process that starts after four random
@@ -52,7 +52,7 @@ def replay_search(replays: pd.DataFrame, seed: int) -> pd.DataFrame:
     return _summary(runs, ["casts"], {"casts": lambda means: means["casts"]}, seed)
 
 
-@output("New lab")
+@output("Replays")
 def replay_design(replays: pd.DataFrame, seed: int) -> pd.DataFrame:
     """After three suggested casts in a new lab, the untested mix with the least CO₂ that should
     reach the lab's median result: how often there was an answer, how often it did reach it, and its
