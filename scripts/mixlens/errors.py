@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 MOST_PROBLEMS_SHOWN = 200
+LEAST_SIMILARITY = 0.55
 
 
 class InputError(Exception):
@@ -25,9 +26,9 @@ class InputError(Exception):
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
-    """Return a sentence that suggests the closest known word, if there is any word."""
+    """Return a sentence that suggests the closest known word, if any is close."""
     spelling = {candidate.casefold(): candidate for candidate in known if candidate}
-    matches = get_close_matches(word.casefold(), spelling, n=1, cutoff=0)
+    matches = get_close_matches(word.casefold(), spelling, n=1, cutoff=LEAST_SIMILARITY)
     return f" The nearest is '{spelling[matches[0]]}'." if matches else ""
 
 

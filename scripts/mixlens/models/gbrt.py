@@ -5,11 +5,18 @@ from typing import Any
 
 from sklearn.ensemble import GradientBoostingRegressor
 
-from mixlens.models import Ensemble, Model, Range
+from mixlens.models import Ensemble, Model, Params, Range
+
+DEEPEST = 20
 
 
 def predict_with_first(model: Any, x: Any, sizes: Sequence[int]) -> list[Any]:
     return [stage for size, stage in enumerate(model.staged_predict(x), 1) if size in sizes]
+
+
+def effort(params: Params) -> Any:
+    depth = DEEPEST if params["max_depth"] is None else params["max_depth"]
+    return params["n_estimators"] * (1 + depth / 10) / 250
 
 
 MODEL = Model(
@@ -19,10 +26,10 @@ MODEL = Model(
     space={
         "learning_rate": Range(0.01, 0.3, log=True),
         "n_estimators": Range(50, 500),
-        "max_depth": Range(3, 20),
+        "max_depth": Range(3, DEEPEST),
         "min_samples_split": Range(2, 10),
         "min_samples_leaf": Range(1, 10),
     },
-    effort=lambda params: params["n_estimators"] * (1 + params["max_depth"] / 10) / 250,
+    effort=effort,
     ensemble=Ensemble("n_estimators", predict_with_first),
 )
