@@ -20,7 +20,7 @@ from mixlens.core.signature import signature
 from mixlens.errors import InputError, unknown
 from mixlens.recipes import Recipe
 
-Section = Literal["Data", "Models", "New lab", "Explanation", "Screening", "Formula"]
+Section = Literal["Data", "Models", "New lab", "Replays", "Explanation", "Screening", "Formula"]
 Kind = Literal["tables", "figures"]
 SECTIONS: tuple[str, ...] = get_args(Section)
 TRAITS = [name for name in (*Recipe.__annotations__, *vars(Recipe)) if not name.startswith("_")]
