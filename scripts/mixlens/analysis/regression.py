@@ -4,18 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mixlens.core.schema import Feature, Schema
-
 MOST_BLOCKS = 60
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
-
-
-def distinct_inputs(schema: Schema) -> list[Feature]:
-    """Return the inputs, and those extras that are not the inputs' columns in another form."""
-    taken = {column for feature in schema.inputs for column in feature.made_of}
-    return [*schema.inputs, *(f for f in schema.extras if taken.isdisjoint(f.made_of))]
 
 
 def blocks_of(groups: pd.Series) -> Positions:

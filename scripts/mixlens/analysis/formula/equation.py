@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mixlens.analysis.formula.terms import Term, Variable
+from mixlens.analysis.formula.terms import CONSTANT, Term, Variable
 from mixlens.analysis.regression import Floats
 from mixlens.core.expressions import Expression
 from mixlens.core.schema import Law
 
 DIGITS = 4
-CONSTANT = Term("1", "1", "")
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ class Equation:
         for constant, term in zip(self.constants, terms, strict=True):
             digits = np.format_float_positional(constant, trim="-")
             parts.append(digits + (term[1:] if term.startswith("1") else times + term))
-        return " + ".join(parts).replace("+ -", "- ") or "0"
+        return " + ".join(parts).replace("+ -", "- ")
 
     def _link(self, total: Floats) -> Floats:
         return np.exp(total) if self.multiplies else total

@@ -6,7 +6,7 @@ import pandas as pd
 
 from mixlens.analysis.formula.equation import Equation
 from mixlens.analysis.formula.search import FormulaSearcher
-from mixlens.analysis.regression import distinct_inputs
+from mixlens.analysis.inputs import distinct_inputs
 from mixlens.core.runs import Setting, Variant
 from mixlens.core.settings.analysis import FOUND_FORMULA, FormulaSearch
 from mixlens.data.dataset import Dataset

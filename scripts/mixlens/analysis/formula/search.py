@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from mixlens.analysis.formula.equation import CONSTANT, Equation, rounded, term_values
+from mixlens.analysis.formula.equation import Equation, rounded, term_values
 from mixlens.analysis.formula.terms import terms_of, variables_of
-from mixlens.analysis.regression import Floats, Products, blocks_of, distinct_inputs
+from mixlens.analysis.regression import Floats, Products, blocks_of
+from mixlens.analysis.inputs import distinct_inputs
 from mixlens.core.schema import Law
 from mixlens.core.settings.analysis import FormulaSearch
 from mixlens.data.dataset import Dataset
@@ -19,6 +20,8 @@ OFFSET_VARIANCE = 0.2
 """How labs' offsets vary, in units of the noise. More would trust differences within labs alone."""
 STANDARD_ERRORS = 1.5
 """By how much a term must help. One that physics expects need only help."""
+SMALLEST_GAIN = 0.01
+"""Of the squared error. Less is not worth a term."""
 SMALLEST_SHARE = 0.05
 """Of the median result. A strength of zero has no logarithm."""
 
@@ -32,7 +35,7 @@ class Step:
 
 
 class FormulaSearcher:
-    """After `fit`, `front_` runs from a constant to the chosen formula, one term at a time.
+    """After `fit`, `front_` runs from one term to the chosen formula.
 
     Of `data`, it reads the rows that `fit` is given and no others.
     """
@@ -43,7 +46,8 @@ class FormulaSearcher:
 
     def fit(self, rows: pd.DataFrame) -> Self:
         self._tabulate(rows)
-        step = self._step([0] if self.terms_[0] == CONSTANT else [])
+        starts = (self._step([column]) for column in range(self.starts_))
+        step = min(starts, key=lambda start: start.errors.sum())
         self.front_ = [self._equation(step)]
         for _ in range(self.settings.generations):
             longer = self._best_addition(step)
@@ -64,18 +68,22 @@ class FormulaSearcher:
         laws = {variable.feature.law for variable in self.variables_}
         # Age and replacement scale a strength: the same share, not the same MPa, for every mix.
         self.multiplies_ = bool(laws & {Law.AGE, Law.DOSE})
-        terms = terms_of(self.variables_)
-        self.terms_ = tuple(terms if Law.DOSE in laws else [CONSTANT, *terms])
+        starts, others = terms_of(self.variables_)
+        self.terms_, self.starts_ = (*starts, *others), len(starts)
 
         y = rows[self.schema.target.name]
         self.sane_ = _sane_range(pd.Series([*y, 1.0]) if Law.DOSE in laws else y)
-        response = np.log(y.clip(lower=SMALLEST_SHARE * y.median())) if self.multiplies_ else y
+        response, sizes = y, np.ones(len(y))
+        if self.multiplies_:
+            positive = y.clip(lower=SMALLEST_SHARE * y.median())
+            # Unweighted, logarithms would let the weakest mixes decide the constants.
+            response, sizes = np.log(positive), np.sqrt(positive / y.mean()).to_numpy()
         table = pd.DataFrame({v.name: v.values(inputs) for v in self.variables_}, index=rows.index)
-        columns = np.column_stack([term_values(self.terms_, table), response])
+        columns = np.column_stack([term_values(self.terms_, table), response]) * sizes[:, None]
         blocks = blocks_of(groups)
         self.scoring_ = Products(columns, blocks)
         self.fitting_ = (
-            Products(_with_offsets(columns, groups), blocks) if self.has_labs else self.scoring_
+            Products(_with_offsets(columns, sizes, groups), blocks) if self.has_labs else self.scoring_
         )
         # Between counting rows and counting labs, so that neither a large lab nor an odd one rules.
         self.weights_ = np.bincount(blocks) ** -0.5
@@ -87,7 +95,7 @@ class FormulaSearcher:
 
     def _best_addition(self, step: Step) -> Step | None:
         taken = {self.terms_[column].subject for column in step.columns}
-        best, best_gain = None, 1e-6 * step.errors.sum()
+        best, best_gain = None, 0.0
         for column, term in enumerate(self.terms_):
             if term.subject in taken:
                 continue
@@ -95,7 +103,9 @@ class FormulaSearcher:
             gains = step.errors - longer.errors
             doubt = 0 if term.physical else STANDARD_ERRORS * gains.std() * np.sqrt(len(gains))
             signs = [self.terms_[used].sign for used in longer.columns]
-            if gains.sum() - doubt > best_gain and (longer.constants * signs >= 0).all():
+            worthwhile = gains.sum() > SMALLEST_GAIN * step.errors.sum()
+            lawful = (longer.constants * signs >= 0).all()
+            if worthwhile and lawful and gains.sum() - doubt > best_gain:
                 best, best_gain = longer, gains.sum() - doubt
         return best
 
@@ -105,11 +115,13 @@ class FormulaSearcher:
         return Equation(terms, constants, tuple(self.variables_), self.multiplies_, self.sane_)
 
 
-def _with_offsets(columns: Floats, groups: pd.Series) -> Floats:
+def _with_offsets(columns: Floats, sizes: Floats, groups: pd.Series) -> Floats:
     """Take from each row enough of its lab's mean that least squares fits random offsets."""
-    labs = pd.DataFrame(columns).groupby(groups.to_numpy())
-    shares = 1 - (1 + OFFSET_VARIANCE * labs.transform("size").to_numpy()) ** -0.5
-    return np.asarray(columns - shares[:, None] * labs.transform("mean").to_numpy())
+    labs = groups.to_numpy()
+    weights = pd.Series(sizes**2).groupby(labs).transform("sum").to_numpy()
+    totals = pd.DataFrame(columns * sizes[:, None]).groupby(labs).transform("sum").to_numpy()
+    shares = 1 - (1 + OFFSET_VARIANCE * weights) ** -0.5
+    return np.asarray(columns - (shares * sizes / weights)[:, None] * totals)
 
 
 def _sane_range(results: pd.Series) -> tuple[float, float]:

@@ -3,10 +3,11 @@
 import keyword
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from mixlens.analysis.inputs import absences
 from mixlens.core.expressions import FUNCTIONS
 from mixlens.core.schema import NOT_STATED, Feature, Law
 
@@ -62,6 +63,9 @@ class Term:
     physical: bool = False
 
 
+CONSTANT = Term("1", "1", "")
+
+
 def variables_of(
     inputs: pd.DataFrame, features: list[Feature], groups: pd.Series
 ) -> list[Variable]:
@@ -69,18 +73,17 @@ def variables_of(
     reach = min(GROUPS_AT_AN_END, 1 + groups.nunique() // GROUPS_PER_END)
     found: dict[str, Variable] = {}
 
-    def add(feature: Feature, level: str = "", low: float = 0, high: float = 1) -> None:
-        name = "_".join(re.findall("[A-Za-z0-9]+", f"{feature.name} {level}"))
+    def add(variable: Variable) -> None:
+        name = "_".join(re.findall("[A-Za-z0-9]+", f"{variable.name} {variable.level}"))
         if not name.isidentifier() or name in found or name in RESERVED:
             name = f"x{len(found)}_{name}"
-        found[name] = Variable(name, feature, level, low, high)
+        found[name] = replace(variable, name=name)
 
     for feature in features:
         values = inputs[feature.name]
         if feature.categorical:
-            users = groups.groupby(values).nunique().drop(NOT_STATED, errors="ignore")
-            for level in users[users > 1].nlargest(MOST_LEVELS).index:
-                add(feature, level)
+            for level in _levels(inputs, feature.name, features, groups):
+                add(Variable(feature.name, feature, level))
             continue
         low = values.groupby(groups).min().nsmallest(reach).max()
         high = values.groupby(groups).max().nlargest(reach).min()
@@ -88,25 +91,37 @@ def variables_of(
             low, high = 0, values.max()
         low, high = (float(f"{end:.3g}") for end in (low, high))
         if low < high:
-            add(feature, "", low, high)
+            add(Variable(feature.name, feature, "", low, high))
     return list(found.values())
 
 
-def terms_of(variables: list[Variable]) -> list[Term]:
-    """Where the target is a ratio to a control, each term has the dose in it, and starts at 0."""
+def terms_of(variables: list[Variable]) -> tuple[list[Term], list[Term]]:
+    """Return the terms with one of which a formula starts, and those that it may add.
+
+    Where the target is a ratio to a control, every term has the dose in it, and so is 0 without.
+    """
     dose = next((v for v in variables if v.feature.law == Law.DOSE), None)
     if dose is None:
-        return [term for variable in variables for term in _shapes(variable)]
-    line, square = (_term(shape, dose, subject=shape) for shape in ("@", "@**2"))
-    others = (_term("@", variable) for variable in variables if variable != dose)
-    return [
-        line,
-        square,
-        *(
-            Term(f"{line.text}*{t.text}", rf"{line.latex} \cdot {t.latex}", t.subject, t.sign)
-            for t in others
-        ),
-    ]
+        return [CONSTANT], [term for variable in variables for term in _shapes(variable)]
+    curve = [_term(shape, dose, subject=shape) for shape in ("@", "@**2")]
+    return curve, [_dosed(curve[0], other) for other in variables if other != dose]
+
+
+def _levels(
+    inputs: pd.DataFrame, category: str, features: list[Feature], groups: pd.Series
+) -> list[str]:
+    amounts = absences(inputs, category, features).values()
+    if any(feature.law for feature in features if feature.name in amounts):
+        return []  # A step between "no fibre" and "straight" could undo the fibre's own law.
+    users = groups.groupby(inputs[category]).nunique().drop(NOT_STATED, errors="ignore")
+    return list(users[users > 1].nlargest(MOST_LEVELS).index)
+
+
+def _dosed(dose: Term, variable: Variable) -> Term:
+    """Let a variable change what each unit of the dose does. A material's type is expected to."""
+    term = _term("@", variable)
+    text, latex = f"{dose.text}*{term.text}", rf"{dose.latex} \cdot {term.latex}"
+    return Term(text, latex, term.subject, term.sign, physical=bool(variable.level))
 
 
 def _shapes(variable: Variable) -> Iterator[Term]:

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from mixlens.analysis.inputs import absences
 from mixlens.analysis.regression import Floats
 from mixlens.core.expressions import Expression
 from mixlens.core.schema import NOT_STATED, Feature, Law
@@ -40,11 +41,10 @@ class Contrast:
 
 
 def contrasts(rows: pd.DataFrame, features: list[Feature]) -> Iterator[Contrast]:
-    amounts = rows[[feature.name for feature in features if not feature.categorical]]
     for feature in features:
         values = rows[feature.name]
         if feature.categorical:
-            values = values.mask(values.isin([NOT_STATED, *_absences(values, amounts)]))
+            values = values.mask(values.isin([NOT_STATED, *absences(rows, feature.name, features)]))
         if values.nunique() < 2:
             continue
         if feature.categorical:
@@ -68,13 +68,6 @@ def centred(columns: list[pd.Series], labs: pd.Series) -> Floats:
     """Subtract each lab's mean. A gap counts as that mean, and so says nothing."""
     table = pd.DataFrame(np.column_stack(columns), index=labs.index)
     return (table - table.groupby(labs).transform("mean")).fillna(0).to_numpy(copy=True)
-
-
-def _absences(levels: pd.Series, amounts: pd.DataFrame) -> list[str]:
-    """Return the levels that only say that some amount is zero, such as "no fibre"."""
-    zero = (amounts.loc[:, amounts.nunique() > 1] == 0).groupby(levels).mean()
-    matches = (zero == 1) & (zero.sum() == 1)
-    return list(zero.index[matches.any(axis=1)])
 
 
 @cache

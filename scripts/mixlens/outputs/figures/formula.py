@@ -17,17 +17,17 @@ HOLDOUTS = (Validation.NEW_SOURCE, Validation.NEW_MIX)
 
 @output("Formula")
 def formula_front(formula: pd.DataFrame, schema: Schema) -> Figure:
-    """The formula's error as terms are added, from a constant to the chosen formula. Held-out
+    """The formula's error as terms are added, up to the chosen formula. Held-out
     errors come from repeating the search inside each fold."""
     figure, (axes,) = panels(height=2.6, width=SINGLE_COLUMN)
     curves = {name: VALIDATIONS[name] for name in (*HOLDOUTS, Validation.CV)}
     drawn = [c for c in (curves | {"training": "All mixes"}).items() if f"{c[0]}_rmse" in formula]
     for position, (name, label) in enumerate(drawn):
         axes.plot(
-            range(len(formula)), formula[f"{name}_rmse"], label=label, **style.series(position)
+            range(1, len(formula) + 1), formula[f"{name}_rmse"], label=label, **style.series(position)
         )
     axes.set(xlabel="Terms", ylabel=with_unit("RMSE", schema.target.unit))
-    axes.set_xticks(range(len(formula)))
+    axes.set_xticks(range(1, len(formula) + 1))
     axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
     axes.legend(loc="lower left")
     return figure
