@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from labs_simulation import as_dataset, labs
+from sklearn.svm import SVR
 from mixlens import models
 from mixlens.analysis.explain.attribution import (
     interaction_table,
@@ -82,3 +84,19 @@ def test_a_kink_is_found_and_a_straight_line_has_none(kink, slope, sign):
     x = np.arange(20.0)
     assert breakpoints(x, sign * slope * np.abs(x - kink)) == [kink]
     assert breakpoints(x, sign * slope * x) == []
+
+
+def test_svr_predicts_as_libsvm_does():
+    x = np.random.default_rng(0).normal(size=(450, 3))
+    fitted = models.get_model("svr").build({}, 0).fit(x, np.sin(x).sum(axis=1))
+    assert fitted.predict(x) == pytest.approx(SVR().fit(x, np.sin(x).sum(axis=1)).predict(x))
+
+
+def test_a_kernel_model_on_a_large_table_is_explained_on_fewer_rows():
+    data = as_dataset(labs(count=40, mixes=150))
+    rows = {
+        name: sum(len(subject.inputs) for subject in explained(name, data, 1000, **params))
+        for name, params in {"svr": {"max_iter": 10}, "lightgbm": {"n_estimators": 2}}.items()
+    }
+    assert rows["lightgbm"] == 1000
+    assert 100 <= rows["svr"] < 700

@@ -7,12 +7,18 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from mixlens.analysis.explain.permutation import Floats, permutation_shap
+from mixlens.analysis.explain.permutation import permutation_shap, predictions_per_row
+from mixlens.analysis.regression import Floats
+from mixlens.core.runs import Role
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.estimator import StrengthModel
 
 GRID_POINTS = 40
 MAX_LEVELS = 12
+WORK = 1e9
+"""The most that explaining may cost, in comparisons of one row with one training row."""
+WORK_PER_NODE = 20
+FEWEST_ROWS = 100
 
 
 class Subject(NamedTuple):
@@ -25,13 +31,14 @@ class Subject(NamedTuple):
 
 def subjects(model: StrengthModel, data: Dataset, max_rows: int) -> Iterator[Subject]:
     """With a test set, explain one model over all rows. Without, each fold's on its own rows."""
-    if (data.folds["role"] == "test").any():
+    if (data.folds["role"] == Role.TEST).any():
         parts = [(data.training, data.features)]
     else:
         parts = [(split.train, split.held_out) for split in data.cv_splits()]
     for train, rows in parts:
         fitted = clone(model).fit(train)
-        if len(rows) > (share := max(1, max_rows // len(parts))):
+        affordable = max(FEWEST_ROWS, int(WORK / _work_per_row(fitted, train)))
+        if len(rows) > (share := max(1, min(max_rows, affordable) // len(parts))):
             rows = rows[rows.index.isin(rows.sample(share, random_state=model.seed).index)]
         yield Subject(fitted, fitted.inputs(train), fitted.inputs(rows))
 
@@ -66,23 +73,28 @@ def interaction_table(subject: Subject) -> pd.DataFrame:
     return pd.DataFrame(table).assign(label=model.model.label)
 
 
-def partial_dependence(explained: list[Subject], label: str) -> pd.DataFrame:
+def partial_dependence(explained: list[Subject], name: str) -> pd.DataFrame:
     """Return the mean prediction with one input held at each value, less the overall mean."""
-    seen = pd.concat([subject.inputs[label] for subject in explained]).dropna()
+    seen = pd.concat([subject.inputs[name] for subject in explained]).dropna()
     if seen.dtype.kind == "f":
         grid = seen.quantile(np.linspace(0, 1, GRID_POINTS), "nearest").drop_duplicates().dropna()
     else:
         grid = seen.value_counts().index[:MAX_LEVELS].sort_values().to_series()
-    changes = [
-        np.reshape(
-            [model.predict_inputs(inputs.assign(**{label: v})) for v in grid], (-1, len(inputs))
-        )
-        - model.predict_inputs(inputs)
-        for model, _, inputs in explained
-    ]
-    return pd.DataFrame(
-        {"feature": label, "effect": np.hstack(changes).mean(axis=1)} | _stated(grid)
-    )
+    changes = []
+    for model, _, inputs in explained:
+        held = pd.concat([inputs, *(inputs.assign(**{name: v}) for v in grid)], ignore_index=True)
+        predictions = model.predict_inputs(held).reshape(-1, len(inputs))
+        changes.append(predictions[1:] - predictions[0])
+    effect = np.hstack(changes).mean(axis=1)
+    return pd.DataFrame({"feature": name, "effect": effect} | _stated(grid))
+
+
+def _work_per_row(model: StrengthModel, train: pd.DataFrame) -> int:
+    """Kernels and unpruned forests grow with the training rows. A booster's trees do not."""
+    if not model.model.ensemble:
+        return predictions_per_row(len(model.schema.inputs)) * len(train)
+    trees = np.ravel(getattr(model.regressor_, "estimators_", []))
+    return 1 + WORK_PER_NODE * sum(tree.tree_.node_count for tree in trees)
 
 
 def _stated(values: pd.Series) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""SHAP values for any model, at a cost that does not grow with the training set.
+"""SHAP values for any model, from a fixed number of predictions for each row.
 
 shap's own sampler takes no text columns, and compiles itself for seconds in each new process.
 """
@@ -7,12 +7,15 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+
+from mixlens.analysis.regression import Floats
 
 BACKGROUND_ROWS = 32
 PREDICTIONS_PER_CALL = 20_000
 
-Floats = NDArray[np.float64]
+
+def predictions_per_row(inputs: int) -> int:
+    return 2 * BACKGROUND_ROWS * (inputs + 1)
 
 
 def permutation_shap(
@@ -42,5 +45,5 @@ def permutation_shap(
         steps = np.diff(predict(pd.DataFrame(walks)).reshape(len(chunk), len(turn), -1))
         return np.asarray(np.take_along_axis(steps, turn[None], axis=2).mean(axis=1))
 
-    size = max(1, PREDICTIONS_PER_CALL // (len(turn) * (width + 1)))
+    size = max(1, PREDICTIONS_PER_CALL // predictions_per_row(width))
     return np.vstack([explain(rows.iloc[i : i + size]) for i in range(0, len(rows), size)])

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from mixlens.analysis.explain.permutation import Floats
+from mixlens.analysis.regression import Floats
 
 MAX_BREAKPOINTS = 2
 SEGMENT_POINTS = 2

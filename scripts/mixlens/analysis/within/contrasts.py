@@ -35,7 +35,7 @@ class Contrast:
         return [(self.position - knot).clip(lower=0) for knot in knots]
 
     def restates(self, other: "Contrast") -> bool:
-        """Say if both are one input, or one is computed from the other, as an oxide sum is."""
+        """Say if both are one input, or one describes the other, so that it cannot stay fixed."""
         one, two = self.feature, other.feature
         return one.name == two.name or one.name in _parts(two) or two.name in _parts(one)
 
@@ -72,4 +72,6 @@ def centred(columns: list[pd.Series], labs: pd.Series) -> Floats:
 
 @cache
 def _parts(feature: Feature) -> list[str]:
-    return Expression(feature.recompute).columns if feature.recompute else []
+    """An oxide sum is computed from its oxides, and they in turn go with the type of ash."""
+    computed_from = Expression(feature.recompute).columns if feature.recompute else []
+    return [*computed_from, *(name for names in feature.fill_by for name in names)]

@@ -127,7 +127,9 @@ def _evidence(row: pd.Series, separator: str) -> str:
         return str(row["verdict"])
     if row["verdict"] == Verdict.TOO_FEW:
         return f"{row['verdict']}{separator}{counted(row['labs_varied'], 'lab')} varied it"
-    return f"{row['verdict']}{separator}{row['labs_agree']:.0f} of {row['labs_varied']:.0f} agree"
+    agree, unadjusted, varied = row[["labs_agree", "labs_agree_unadjusted", "labs_varied"]]
+    before = f" ({unadjusted:.0f} unadjusted)" if unadjusted <= varied / 2 < agree else ""
+    return f"{row['verdict']}{separator}{agree:.0f} of {varied:.0f} agree{before}"
 
 
 def _change(driver: pd.Series, schema: Schema) -> str:
