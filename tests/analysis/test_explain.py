@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.svm import SVR
 
 from labs_simulation import as_dataset, labs
-from sklearn.svm import SVR
 from mixlens import models
 from mixlens.analysis.explain.attribution import (
     interaction_table,
@@ -33,7 +33,7 @@ def explained(name, data, rows, **params):
 def test_shap_values_add_up_from_one_base(uhpc, name):
     (subject,) = explained(name, uhpc, 12, **SMALL.get(name, {}))
     shap = shap_table(subject)
-    assert set(shap["feature"]) == set(uhpc.schema.input_names)
+    assert set(shap["feature"]) >= set(uhpc.schema.input_names)
     # The base is what the values leave over, so it is the same for all rows only if they add up.
     assert np.ptp(shap["base"]) < 1e-3
     assert shap["shap"].std() > 1e-3

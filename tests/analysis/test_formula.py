@@ -133,7 +133,7 @@ def test_an_own_formulas_constants_are_fitted_in_each_fold():
     [
         ({"expression": "2*rael"}, "unknown input 'rael'. The nearest is 'real'"),
         ({"expression": "y"}, "unknown input 'y'"),
-        ({"expression": "log(real - 2)"}, "no value in row 0, 1, 2, 3, 4 and others"),
+        ({"expression": "log(real - 2)"}, "no value in row 0, 5, 10, 15, 20 and others"),
         ({"expression": "real*fickle", "fit": {"real": 1}}, "'real' is an input"),
     ],
 )

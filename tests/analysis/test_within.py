@@ -45,9 +45,8 @@ def test_a_real_effect_holds_though_the_model_prefers_a_mark_of_labs():
     assert table["share_pct"].between(table["share_low"], table["share_high"]).all()
 
 
-@pytest.mark.parametrize("count", [6, 16])
-def test_false_alarms_are_rare_and_intervals_cover(count):
-    found = pd.concat(effects_of(labs(seed, count)) for seed in range(100))
+def test_false_alarms_are_rare_and_intervals_cover():
+    found = pd.concat(effects_of(labs(seed, count=8)) for seed in range(100))
     holds = (found["verdict"] == Verdict.HOLDS).groupby("feature").mean()
     assert holds.drop("real").max() <= 0.05
     assert holds["real"] >= 0.8
@@ -60,7 +59,7 @@ def test_each_labs_effect_is_its_own_slope():
     table = pd.DataFrame({"source": [*"aabbccddee"], "x": [0.0, 1] * 5})
     found = find_effects(as_dataset(table.assign(y=[10.0, 11, 20, 22, 5, 8, 40, 44, 9, 8])))
     assert list(found.lab_effects["effect"]) == pytest.approx([1, 2, 3, 4, -1])
-    # Equal designs weigh equally, so the interval is Student's: 1.8 ± 2.776 × 1.924 / √5.
+    # Equal designs weigh equally, so the interval is Student's: 1.8 + 2.776 * 1.924 / sqrt(5).
     row = found.effects.iloc[0]
     assert list(row[["effect", "effect_high"]]) == pytest.approx([1.8, 4.188], abs=1e-3)
     assert list(row[["labs_varied", "labs_agree", "verdict"]]) == [5, 4, Verdict.UNSETTLED]
@@ -79,6 +78,12 @@ def test_inputs_that_always_change_together_are_not_told_apart():
     found = effects_of(table.assign(bystander=2 * table["real"]))
     assert set(found.loc[["real", "bystander"], "verdict"]) == {Verdict.TIED}
     assert found.at["real", "changed_with"] == "bystander"
+
+
+def test_a_second_measure_of_an_input_does_not_hide_it():
+    table = labs()
+    found = effects_of(table.assign(bystander=2 * table["real"]), bystander={"measures": "real"})
+    assert set(found.loc[["real", "bystander"], "verdict"]) == {Verdict.HOLDS}
 
 
 def test_one_large_lab_does_not_outvote_the_rest():

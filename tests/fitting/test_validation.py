@@ -50,7 +50,6 @@ def test_on_new_labs_the_best_rival_gets_the_extra_inputs_too():
     assert after.rmse < 0.7 * before["rmse"]
 
 
-
 def test_the_best_model_is_the_one_that_is_explained(tmp_path):
     # XGBoost is not among the paper's models, and follows the demo's bends better than a line.
     study = UHPC_DEMO | {"models": ["brr", "xgboost"], "tuning": {"search": "none"}}

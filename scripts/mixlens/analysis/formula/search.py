@@ -8,8 +8,8 @@ import pandas as pd
 
 from mixlens.analysis.formula.equation import Equation, rounded, term_values
 from mixlens.analysis.formula.terms import terms_of, variables_of
-from mixlens.analysis.regression import Floats, Products, blocks_of
 from mixlens.analysis.inputs import distinct_inputs
+from mixlens.analysis.regression import Floats, Products, blocks_of
 from mixlens.core.schema import Law
 from mixlens.core.settings.analysis import FormulaSearch
 from mixlens.data.dataset import Dataset
@@ -83,7 +83,9 @@ class FormulaSearcher:
         blocks = blocks_of(groups)
         self.scoring_ = Products(columns, blocks)
         self.fitting_ = (
-            Products(_with_offsets(columns, sizes, groups), blocks) if self.has_labs else self.scoring_
+            Products(_with_offsets(columns, sizes, groups), blocks)
+            if self.has_labs
+            else self.scoring_
         )
         # Between counting rows and counting labs, so that neither a large lab nor an odd one rules.
         self.weights_ = np.bincount(blocks) ** -0.5

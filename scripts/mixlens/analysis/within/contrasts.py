@@ -74,4 +74,4 @@ def centred(columns: list[pd.Series], labs: pd.Series) -> Floats:
 def _parts(feature: Feature) -> list[str]:
     """An oxide sum is computed from its oxides, and they in turn go with the type of ash."""
     computed_from = Expression(feature.recompute).columns if feature.recompute else []
-    return [*computed_from, *(name for names in feature.fill_by for name in names)]
+    return [feature.measures, *computed_from, *(name for names in feature.fill_by for name in names)]

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from mixlens.analysis.regression import Floats, Products, blocks_of
 from mixlens.analysis.inputs import distinct_inputs
+from mixlens.analysis.regression import Floats, Products, blocks_of
 from mixlens.analysis.verdicts import Verdict
 from mixlens.analysis.within.contrasts import Contrast, centred, contrasts
 from mixlens.data.dataset import Dataset

@@ -24,7 +24,10 @@ def formula_front(formula: pd.DataFrame, schema: Schema) -> Figure:
     drawn = [c for c in (curves | {"training": "All mixes"}).items() if f"{c[0]}_rmse" in formula]
     for position, (name, label) in enumerate(drawn):
         axes.plot(
-            range(1, len(formula) + 1), formula[f"{name}_rmse"], label=label, **style.series(position)
+            range(1, len(formula) + 1),
+            formula[f"{name}_rmse"],
+            label=label,
+            **style.series(position),
         )
     axes.set(xlabel="Terms", ylabel=with_unit("RMSE", schema.target.unit))
     axes.set_xticks(range(1, len(formula) + 1))
