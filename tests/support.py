@@ -15,7 +15,7 @@ import yaml
 from mixlens.core.findings import Findings
 from mixlens.data.dataset import Dataset
 from mixlens.data.folds import assign_folds
-from mixlens.data.mixes import complete, fuse, impute, read_mixes, select
+from mixlens.data.mixes import complete, fuse, impute, masses, read_mixes, select
 from mixlens.data.prepare import prepare
 from mixlens.outputs.tables.data import audit
 from mixlens.project.config import load_studies
@@ -66,15 +66,28 @@ def audit_table(**settings):
     )
 
 
-def apply_rules(recipe, rows, **settings):
-    """Return the features and findings of a few rows, given as dicts. The first is row 2."""
+def _imputed(recipe, rows, settings):
     checked, log = study(recipe=recipe, **settings).preparation, Findings()
     table = pd.DataFrame(rows, index=range(2, len(rows) + 2))
     found = read_mixes(Sheet.of(Path("rows"), table), checked, layouts(checked))
     assert found.table.problems_in(table.index) == []
     read = complete(found.table.values, found.layout, log)
-    mixes = select(impute(read, found.layout, checked, log), found.layout, checked, log)
-    return fuse(mixes, found.layout, checked), log.table(read)
+    return read, impute(read, found.layout, checked, log), found.layout, checked, log
+
+
+def apply_rules(recipe, rows, **settings):
+    """Return the features and findings of a few rows, given as dicts. The first is row 2."""
+    read, mixes, layout, checked, log = _imputed(recipe, rows, settings)
+    return fuse(select(mixes, layout, checked, log), layout, checked), log.table(read)
+
+
+def imputed_mixes(recipe, rows, **settings):
+    return _imputed(recipe, rows, settings)[1]
+
+
+def physical_mix(recipe, rows, **settings):
+    _, mixes, layout, checked, _ = _imputed(recipe, rows, settings)
+    return masses(mixes, layout, checked)
 
 
 def rows_with(findings, finding):

@@ -130,6 +130,10 @@ def _faults(name: str, cells: dict[str, Any], known: Mapping[str, Material]) -> 
 
 def _material(name: str, cells: dict[str, Any], old: Material | None, path: Path) -> Material:
     given = {figure: cells[figure] for figure in POSSIBLE if figure in cells}
+    # A figure that is copied from the built-in table is no less an assumption.
+    given = {
+        figure: value for figure, value in given.items() if value != getattr(old, figure, None)
+    }
     fields = old.model_dump() if old else {"name": name, "label": cells["material"], "assumed": ()}
     if "role" in cells:
         fields["role"] = material_name(cells["role"])

@@ -90,6 +90,7 @@ def _mass(material: Material, materials: Materials) -> Column:
 def _by_name(fiber: Material, materials: Materials) -> tuple[Column, Column]:
     """A sheet may give a fibre a column of its own, as "Steel fibre (%)" or "PP fibre (kg/m3)"."""
     mass = shared.mass_column(fiber, materials, blank_is_zero=False, group="Fibre", is_rare=True)
+    mass = replace(mass, aliases=(*mass.aliases, *(f"{a}s" for a in (fiber.name, *mass.aliases))))
     spellings = (fiber.name, *mass.aliases)
     about = f"{fiber.label} volume"
     volume = Column(

@@ -30,7 +30,7 @@ _BEAM = Feature(
 
 
 class Ratio(NamedTuple):
-    """An input that is the mass of `materials` as a percentage of the binder, or of the aggregate."""
+    """An input that is the mass of `materials`, in percent of the binder or the aggregate."""
 
     feature: Feature
     materials: tuple[str, ...]
