@@ -42,7 +42,7 @@ studies:
     target_name: Direct tensile strength
     sheet: UHPC Dataset
     header_rows: [1, 2, 3]
-    repeats_ignore_unread: true # rows that agree in all of the paper's columns count once
+    strict_repeats: true # rows that agree in all of the paper's columns count once
     liquid_sources: [Ref-23-Research, Ref-153-Research]
     columns: &malik_columns # $B is column B, and a list is summed
       source: $CN

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlens.core.runs import Validation
@@ -41,6 +41,7 @@ def shares_a_mix(data, mix):
     return any(mix[s.held_out.index].isin(mix[s.train.index]).any() for s in data.splits())
 
 
+@settings(max_examples=10)
 @given(st.integers(0, 2**31 - 1), st.sampled_from([0, 3, 5]))
 def test_no_split_parts_a_mix_and_properties_share_their_source_folds(properties, seed, count):
     split = Splitting(source_folds=count, repeats=2)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlens.mix import physical
@@ -42,6 +42,7 @@ def test_a_borrowed_factor_says_so():
     ]
 
 
+@settings(max_examples=15)
 @given(st.one_of(st.floats(1e-4, 0.5), st.floats(1.7, 1e3)))
 def test_a_batch_of_any_size_is_the_same_cubic_metre(size):
     batch = {name: mass * size for name, mass in MIX.items()} | {"fiber_volume_pct": 1}

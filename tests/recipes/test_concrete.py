@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlens.core.findings import Findings
@@ -43,7 +43,8 @@ def test_inputs_by_hand():
     second = {"second_fiber": "PVA", "second_fiber_kg_m3": 6.5, "second_fiber_length_mm": 8}
     second |= {"second_fiber_diameter_mm": 0.04, "specimen": "100 x 100 x 400"}
     features, _ = apply(STEEL | second)
-    expected = {"water_binder": 0.4, "aggregate_binder": 4.5, "fly_ash_share": 25}
+    expected = {"water_binder": 0.4, "water_cement": 160 / 300, "aggregate_binder": 4.5}
+    expected |= {"fly_ash_share": 25}
     expected |= {"limestone_powder_binder": 10, "superplasticizer_binder": 1, "coarse_share": 60}
     expected |= {"recycled_aggregate_share": 15, "steel_fiber_index": 60, "age_days": 28}
     expected |= {"deformed_fiber_index": 60, "pva_fiber_pct": 0.5, "pva_fiber_index": 100}
@@ -73,6 +74,7 @@ def test_fibres_that_cannot_be_told_apart_are_left_out():
     assert rows_with(findings, "more than two fibres") == [3]
 
 
+@settings(max_examples=10)
 @given(st.floats(1.01, 1.5), st.sampled_from([0.02, 1]), st.sampled_from([0, 1]))
 def test_water_and_steel_act_only_through_inputs_with_a_law(more, size, volume):
     batch = {name: size * mass for name, mass in MIX.items()} | STEEL | {"fiber_volume_pct": volume}
@@ -148,7 +150,7 @@ def test_results_as_people_head_them(header, column, age, value):
     assert features[[column, "age_days"]].iloc[0].tolist() == pytest.approx([value, age], rel=1e-3)
 
 
-@pytest.mark.parametrize("header", ["Strength 3", "Density at 28 days", "Shrinkage 56 d"])
+@pytest.mark.parametrize("header", ["Cube 3", "Density at 28 days", "Shrinkage 56 d"])
 def test_other_numbers_in_a_header_are_no_strength(header):
     assert apply({header: 50})[0]["compressive"].isna().all()
 

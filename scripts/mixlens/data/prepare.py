@@ -67,7 +67,7 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     tested = log.kept(read)
     mixes = steps.select(steps.impute(tested, layout, preparation, log), layout, preparation, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
-    unread = None if preparation.repeats_ignore_unread else found.unread
+    unread = None if preparation.strict_repeats else found.unread
     for rows in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
         leave_out_repeats(log.kept(rows), layout, log, unread)
     shown = _stated(read, found)

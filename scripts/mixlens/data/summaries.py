@@ -21,7 +21,8 @@ def summary_rows(cells: pd.DataFrame, values: pd.DataFrame, ids: Collection[int]
     word = pd.Series(cells.to_numpy()[np.arange(len(cells)), column], cells.index).map(str)
     certain, possible = (word.map(rule.fullmatch).notna() for rule in (SUMMARY, BESIDE_A_SUMMARY))
     worded = certain | possible
-    for (position, _), rows in word[certain].groupby([column, word]).groups.items():  # type: ignore[misc]
+    for position, text in set(zip(column[certain], word[certain], strict=True)):
+        rows = cells.index[(column == position) & (word == text)]
         if position not in ids and _is_a_level(rows, cells, position, values, worded):
             certain[rows] = False
     named = certain | possible
@@ -31,13 +32,13 @@ def summary_rows(cells: pd.DataFrame, values: pd.DataFrame, ids: Collection[int]
 def _is_a_level(
     rows: pd.Index, cells: pd.DataFrame, position: int, values: pd.DataFrame, worded: pd.Series
 ) -> bool:
-    """ "Average" may be a level of a category, between "Poor" and "Good".
+    """The word "Average" may be a level of a category, between "Poor" and "Good".
 
-    Its rows then hold all that others do, and their numbers do not sum up the rows above.
+    It then recurs, its rows hold all that others do, and they do not sum up the rows above.
     """
     others = cells[~worded]
     levels = others.loc[others[position] != "", position]
-    if levels.empty or levels.nunique() > len(levels) / 2:
+    if len(rows) == 1 or levels.empty or levels.nunique() > len(levels) / 2:
         return False
     always_filled = (others != "").all()
     complete = (cells.loc[rows, always_filled] != "").all(axis=1)

@@ -80,7 +80,7 @@ class Preparation(Reading):
     data: Names = Field(min_length=1)
     importer: str | None = None
     exclude: list[Exclusion] = []
-    repeats_ignore_unread: bool = False
+    strict_repeats: bool = False
     extra_inputs: Names = []
     categorical: Names = []
     units: dict[str, str] = {}

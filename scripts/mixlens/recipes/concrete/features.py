@@ -1,7 +1,7 @@
 """The inputs and properties of `concrete`.
 
-Amounts are ratios to the binder or the aggregate, so batch size cannot matter, and water acts
-through water/binder alone. Steel fibre acts only through inputs that grow with it.
+Amounts are ratios to the binder or the aggregate, so batch size cannot matter. Water and steel
+fibre act only through inputs that grow with them, so a law on those inputs is a law on the mix.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from mixlens.recipes import Property
 from mixlens.recipes.concrete.columns import RESULTS
 from mixlens.recipes.conditions import CEMENT_GRADE, CURING, CURING_TEMPERATURE, specimen_features
 
+WATER_INPUTS = ("water_binder", "water_cement")
 STEEL_INPUTS = ("steel_fiber_pct", "steel_fiber_index", "deformed_fiber_index")
 _COARSE = ("coarse_aggregate", "recycled_aggregate")
 _WITH_OWN_INPUTS = (MaterialRole.WATER, MaterialRole.FIBER)
@@ -58,6 +59,7 @@ def features(materials: Materials) -> tuple[Feature, ...]:
     fibers = (materials[name] for name in materials.named(MaterialRole.FIBER))
     return (
         Feature("water_binder", "Water / binder", plausible=(0.1, 1.5)),
+        Feature("water_cement", "Water / cement", measures="water_binder"),
         _amount("aggregate_binder", "Aggregate / binder"),
         *(ratio.feature for ratio in ratios(materials)),
         *(
@@ -85,9 +87,9 @@ def _amount(name: str, about: str, unit: str = "", measures: str = "") -> Featur
 
 
 def _properties() -> Iterator[Property]:
-    weaker = {"water_binder": Law.FALLS}
+    weaker = dict.fromkeys(WATER_INPUTS, Law.FALLS)
     bridged = weaker | dict.fromkeys(STEEL_INPUTS, Law.RISES)
-    wetter = {"water_binder": Law.RISES}
+    wetter = dict.fromkeys(WATER_INPUTS, Law.RISES)
     hardened = (_AGE, CURING, CURING_TEMPERATURE, *_SPECIMEN, _BEAM)
     physics = {
         "compressive": (weaker, (_BEAM,)),

@@ -15,6 +15,8 @@ from mixlens.recipes.concrete.columns import RESULTS
 from mixlens.recipes.concrete.features import PROPERTIES, ratios
 from mixlens.recipes.varying import imputed, keep_volume
 
+LEAST_CEMENT_SHARE = 0.1
+"""Water/cement would grow without bound in a mix that has almost no cement."""
 SET_BY_DAYS = 1
 MOST_UNSET_SHARE = 0.1
 
@@ -71,9 +73,12 @@ def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     materials = materials_of(preparation)
     batch = _batch(mixes, materials)
     binder = physical.binder(batch, materials)
+    water = physical.total(batch, materials, MaterialRole.WATER)
+    cement = physical.total(batch, materials, MaterialRole.CEMENT)
     aggregate = physical.total(batch, materials, MaterialRole.AGGREGATE)
     inputs: dict[str, pd.Series | np.ndarray] = {
         "water_binder": physical.water_binder(batch, materials),
+        "water_cement": ratio(water, cement.clip(lower=LEAST_CEMENT_SHARE * binder)),
         "aggregate_binder": ratio(aggregate, binder),
     }
     for feature, names, of_aggregate in ratios(materials):
