@@ -12,6 +12,7 @@ from PIL import Image
 
 from mixlens.core.schema import Law, Schema
 from mixlens.core.settings.study import Study
+from mixlens.data.ages import sheet_rows
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import Section, catalogue
 from mixlens.outputs.words import feature_label, number
@@ -56,6 +57,12 @@ class Part:
     def is_ratio(self) -> bool:
         """Whether the target is a strength over that of a control."""
         return any(feature.law is Law.DOSE for feature in self.schema.inputs)
+
+    @property
+    def has_stacked_ages(self) -> bool:
+        """Whether the sheet has ages side by side, so that one of its rows makes several."""
+        rows = self.data.features.index
+        return len(set(sheet_rows(rows))) < len(rows)
 
     @cached_property
     def labs(self) -> int:

@@ -15,6 +15,7 @@ from mixlens import __version__
 from mixlens.core.fingerprint import DISTRIBUTIONS
 from mixlens.outputs.catalogue import Section
 from mixlens.outputs.report.answers import Answer, attention
+from mixlens.outputs.report.answers.drivers import what_holds
 from mixlens.outputs.report.answers.first_screen import answers, overview
 from mixlens.outputs.report.audit import audit_tables
 from mixlens.outputs.report.content import Content, Part, Picture
@@ -28,6 +29,7 @@ TITLES: dict[Section, str] = {
     "Screening": "How much cement can be replaced",
     "Models": "How the models compare",
     "Formula": "A formula",
+    "Replays": "Choosing mixes to cast",
     "Data": "The data",
 }
 LIBRARIES = "snakemake pandas scikit-learn scikit-optimize catboost lightgbm xgboost shap"
@@ -57,7 +59,7 @@ def html(content: Content) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
     )
-    environment.filters["inline"] = _inline
+    environment.filters |= {"inline": _inline, "what_holds": what_holds}
     data = attention.data(content)
     chapters = [
         _chapter(key, part, [] if content.has_several else [data])

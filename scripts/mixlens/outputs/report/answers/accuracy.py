@@ -18,6 +18,7 @@ from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import capitalised, counted, listed, number
 
 USUAL_TRIALS = 3
+OTHER_LABS = "How wrong it is in any other lab, this table cannot tell."
 
 
 def error(part: Part) -> Answer | None:
@@ -44,7 +45,7 @@ def error(part: Part) -> Answer | None:
             f"{held['coverage']:.0%} of such results."
         )
     if not part.data.has_sources:
-        short += " How wrong it is in any other lab, this table cannot tell."
+        short += f" {OTHER_LABS}"
     return Answer("New lab", "How wrong will it be?", short, list(_evidence(part, scores)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mixlens.core.findings import Finding
+from mixlens.core.findings import Action, Finding
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.audit import excluded_by_hand, flags_in_use
 from mixlens.outputs.report.content import Content
@@ -27,7 +27,9 @@ def data(content: Content) -> Answer:
     audit, flags = content.audit, flags_in_use(content.audit)
     read = content.first.tables["rows"].set_index("fate").at["read", "rows"]
     used = {row for part in content.parts.values() for row in part.data.features.index}
-    short = f"Of {read:,} rows, {len(used):,} are used"
+    is_stacked = any(part.has_stacked_ages for part in content.parts.values())
+    short = f"Of {read:,} {'rows (one for each mix and age)' if is_stacked else 'rows'}, "
+    short += "all are used" if len(used) == read else f"{len(used):,} are used"
     if by_hand := excluded_by_hand(audit)["rows"].sum():
         short += f"; {by_hand:,} were excluded by hand"
     short += "."
@@ -41,6 +43,10 @@ def data(content: Content) -> Answer:
 
 def _evidence(content: Content) -> Iterator[str]:
     audit = content.audit
+    left_out = audit[audit["action"] == Action.LEFT_OUT]
+    if len(left_out) and not content.has_several:
+        reasons = left_out["finding"].value_counts().items()
+        yield f"Rows left out: {'; '.join(f'{reason}, {rows:,}' for reason, rows in reasons)}."
     for exclusion in excluded_by_hand(audit).itertuples():
         yield f"Excluded by hand, {counted(exclusion.rows, 'row')}: {exclusion.reason}."
     flagged = flags_in_use(audit).groupby("finding")["row"].nunique()

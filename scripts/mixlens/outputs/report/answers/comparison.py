@@ -13,48 +13,45 @@ from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, model_n
 from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import capitalised, listed
 
-AGAINST_THE_RIVAL = {
-    Standing.WINNER: "The recommended model is clearly better",
-    Standing.LEVEL: "There is no clear winner",
-    Standing.BEHIND: "The rival is clearly better",
-}
-
 
 def best(part: Part) -> Answer | None:
-    differences, rivals = part.table("model_differences"), part.table("best_rival")
+    differences = part.table("model_differences")
     if differences.empty:
         return None
-    rankings = {
-        str(validation): _ranking(part, str(validation), rows)
-        for validation, rows in differences.groupby("validation", sort=False)
-    }
-    duels = {row["validation"]: _duel(part, row) for _, row in rivals.iterrows()}
-    short = (duels or rankings)[part.data.holdout]
-    evidence = [*duels.values(), *rankings.values(), *_protocol(part)]
-    return Answer("Models", "Which model is best?", short, evidence)
+    contests = dict(list(differences.groupby("validation", sort=False)))
+    evidence = [f"{_verdict(part, rows)}{_level(rows)}" for rows in contests.values()]
+    short = _verdict(part, contests[part.data.holdout])
+    return Answer("Models", "Which model is best?", short, [*evidence, *_protocol(part)])
 
 
-def _duel(part: Part, row: pd.Series) -> str:
-    told = ", given the same inputs," if row["variant"] == Variant.INFORMED else ","
-    return (
-        f"{AGAINST_THE_RIVAL[row['standing']]} {WHERE[row['validation']]}: the recommended model "
-        f"is off by {part.amount(row['rmse'])} and its best rival, {row['rival_label']}{told} by "
-        f"{part.amount(row['rival_rmse'])}."
+def _verdict(part: Part, rows: pd.DataFrame) -> str:
+    """Judge one validation from its rows of `model_differences`, of which the leader's is first."""
+    leader, rivals = rows.iloc[0], part.table("best_rival")
+    name, validation = model_name(leader["model"], leader["label"]), leader["validation"]
+    where = capitalised(WHERE[validation])
+    if leader["standing"] == Standing.WINNER:
+        text = f"{where}, {name} is the clear winner."
+    else:
+        text = f"{where} there is no clear winner."
+    duels = rivals[rivals["validation"] == validation]
+    if duels.empty:
+        return f"{text} The least error, {part.amount(leader['rmse'])}, is that of {name}."
+    duel = duels.iloc[0]
+    told = " with the same extra inputs" if duel["variant"] == Variant.INFORMED else ""
+    text += (
+        f" The recommended model is off by {part.amount(duel['rmse'])}, and its best rival, "
+        f"{duel['rival_label']}{told}, by {part.amount(duel['rival_rmse'])}"
     )
+    return text + (", which is clearly less." if duel["standing"] == Standing.BEHIND else ".")
 
 
-def _ranking(part: Part, validation: str, rows: pd.DataFrame) -> str:
-    """The leader's row comes first."""
-    leader, others = rows.iloc[0], rows.iloc[1:]
-    text = (
-        f"{capitalised(WHERE[validation])}, {model_name(leader['model'], leader['label'])} has "
-        f"the least error, {part.amount(leader['rmse'])}"
-    )
+def _level(rows: pd.DataFrame) -> str:
+    others = rows.iloc[1:]
     level = others[others["standing"] == Standing.LEVEL]
     if level.empty:
-        return f"{text}, and is the clear winner."
-    names = listed(map(model_name, level["model"], level["label"]))
-    return f"{text}, but there is no clear winner: {names} may be as good."
+        return ""
+    names = dict.fromkeys(map(model_name, level["model"], level["label"]))
+    return f" Too close to the leader, or too erratic, to be ranked behind it: {listed(names)}."
 
 
 def _protocol(part: Part) -> Iterator[str]:

@@ -23,7 +23,6 @@ MOST_NAMED, MOST_DOUBTED = 3, 2
 DOUBTS = {
     Verdict.MARKS_LABS: "These differ between labs far more than within any, so they only tell "
     "labs apart",
-    Verdict.DISAGREE: "The labs that varied these disagree on which way they act",
     Verdict.TIED: "These changed together with another input, so their own effect is unknown",
     Verdict.UNSETTLED: "The effect of these may be chance",
     Verdict.TOO_FEW: "Too few labs varied these to tell",
@@ -34,17 +33,7 @@ def drivers(part: Part) -> Answer | None:
     table = part.table("drivers")
     if table.empty:
         return None
-    firm = [row for _, row in table[table["verdict"].isin(FIRM)].iterrows()]
-    if firm:
-        trends = listed([_trend(part, row) for row in firm[:MOST_NAMED]])
-        subject = "The strength ratio" if part.is_ratio else part.title
-        short = f"{subject} {trends}."
-        if others := firm[MOST_NAMED:]:
-            short += f" Below: {counted(len(others), 'more input')}."
-    elif part.data.has_sources:
-        short = "No input has an effect on which the labs agree."
-    else:
-        short = "No input has an effect that stands out from chance."
+    short = what_holds(part)
     if disputed := _names(part, table, Verdict.DISAGREE)[:MOST_DOUBTED]:
         short += f" Labs disagree on {listed(disputed)}."
     if markers := _names(part, table, Verdict.MARKS_LABS)[:MOST_DOUBTED]:
@@ -52,16 +41,33 @@ def drivers(part: Part) -> Answer | None:
         short += f" {capitalised(listed(markers))} only {verb} labs apart."
     question = "What holds across labs?" if part.data.has_sources else "What matters in this table?"
     evidence = [
-        *(_effect(part, row) for row in firm),
+        *(_effect(part, row) for row in _firm(table)),
         *(
             f"{doubt}: {'; '.join(names)}."
             for verdict, doubt in DOUBTS.items()
             if (names := _names(part, table, verdict))
         ),
+        *(_dispute(part, row) for _, row in table[table["verdict"] == Verdict.DISAGREE].iterrows()),
         *_model(part),
         *_thresholds(part),
     ]
     return Answer("Explanation", question, short, evidence)
+
+
+def what_holds(part: Part) -> str:
+    if not (firm := _firm(part.table("drivers"))):
+        if part.data.has_sources:
+            return "No input has an effect on which the labs agree."
+        return "No input has an effect that stands out from chance."
+    subject = "The strength ratio" if part.is_ratio else part.title
+    text = f"{subject} {listed([_trend(part, row) for row in firm[:MOST_NAMED]])}."
+    if others := firm[MOST_NAMED:]:
+        text += f" The evidence is as firm for {counted(len(others), 'more input')}."
+    return text
+
+
+def _firm(table: pd.DataFrame) -> list[pd.Series]:
+    return [row for _, row in table.iterrows() if row["verdict"] in FIRM]
 
 
 def _name(part: Part, feature: str) -> str:
@@ -102,9 +108,23 @@ def _effect(part: Part, row: pd.Series) -> str:
     if row["verdict"] == Verdict.HOLDS:
         text += (
             f" Of the {row['labs_varied']:.0f} labs that varied it, {row['labs_agree']:.0f} saw it "
-            "act that way, allowing for what else they changed."
+            "act that way, allowing for what else they changed"
         )
+        seen = row["labs_agree_unadjusted"]
+        text += "." if seen == row["labs_agree"] else f" ({seen:.0f} without that allowance)."
     return text
+
+
+def _dispute(part: Part, row: pd.Series) -> str:
+    name = _level(part, row) if row["level"] else _name(part, row["feature"])
+    seen, adjusted = row["labs_agree_unadjusted"], row["labs_agree"]
+    text = (
+        f"Labs disagree on {name}: the result {'rose' if row['effect'] > 0 else 'fell'} with it in "
+        f"{seen:.0f} of the {row['labs_varied']:.0f} that varied it"
+    )
+    if adjusted == seen:
+        return f"{text}."
+    return f"{text}, or in {adjusted:.0f} once their other changes are allowed for."
 
 
 def _model(part: Part) -> Iterator[str]:

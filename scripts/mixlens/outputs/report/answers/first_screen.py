@@ -34,6 +34,8 @@ def overview(content: Content) -> PrintedTable:
     """Set the properties of a study side by side."""
     table = pd.DataFrame(map(_overview_row, content.parts.values()))
     caption = "How wrong the recommended model will be, for each property."
+    if not content.first.data.has_sources:
+        caption += f" {accuracy.OTHER_LABS}"
     return PrintedTable("overview", caption, printed_columns(table, OVERVIEW, content.first))
 
 

@@ -1,7 +1,9 @@
 """Whether a formula can stand in for a model."""
 
 from mixlens.core.runs import Setting
+from mixlens.core.schema import with_unit
 from mixlens.core.settings.analysis import FOUND_FORMULA
+from mixlens.models import BASELINE
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, untuned_scores
 from mixlens.outputs.report.content import Part
@@ -14,10 +16,13 @@ def formula(part: Part) -> Answer | None:
     chosen, where = table[table["chosen"]].iloc[0], WHERE[part.data.holdout]
     rmse = chosen[f"{part.data.holdout}_rmse"]
     if beats_guessing(rmse, scores):
-        short = f"Yes. It is typically off by {part.amount(rmse)} {where}."
+        short = (
+            f"Yes. It is typically off by {part.amount(rmse)} {where}, where guessing the average "
+            f"is off by {part.amount(scores.at[BASELINE, 'rmse'])}."
+        )
     else:
         short = f"None that beats guessing the average {where}."
-    evidence = [f"{part.schema.target.axis_label} = {chosen['formula']}"]
+    evidence = [f"{with_unit(part.title, part.schema.target.unit)} = {chosen['formula']}"]
     if chosen["where"]:
         evidence.append(f"Here {chosen['where']}. Beyond a range, use its nearest end.")
     evidence.append(

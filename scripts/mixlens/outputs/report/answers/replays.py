@@ -1,69 +1,85 @@
 """Whether suggested and designed mixes turned out well, in labs whose results are known."""
 
+from typing import NamedTuple
+
+import pandas as pd
+
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import between
 from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import counted
 
+ENOUGH_LABS = 10
+"""A replay in fewer is reported, but does not make the first screen."""
+
+
+class Outcome(NamedTuple):
+    labs: int
+    short: str
+    more: str
+
 
 def replays(part: Part) -> Answer | None:
-    found = [answer for replay in (_design, _search, _trials) if (answer := replay(part))]
-    if not found:
+    wordings = {"replay_design": _design, "replay_search": _search, "replay_trials": _trials}
+    outcomes = [
+        word(part, table.set_index("method"))
+        for name, word in wordings.items()
+        if len(table := part.table(name))
+    ]
+    if not outcomes:
         return None
+    short = next(
+        (outcome.short for outcome in outcomes if outcome.labs >= ENOUGH_LABS),
+        "Too few labs tested enough mixes to tell.",
+    )
     evidence = [
         "A replay hides one lab from the model, lets mixlens choose among the mixes that the lab "
         "really tested, and looks up what they gave.",
-        *(longer for _, longer in found),
+        *(f"{outcome.short} {outcome.more}" for outcome in outcomes),
     ]
-    return Answer("New lab", "Can it choose mixes to cast?", found[0][0], evidence)
+    return Answer("Replays", "Can it choose mixes to cast?", short, evidence)
 
 
-def _design(part: Part) -> tuple[str, str] | None:
-    if (table := part.table("replay_design")).empty:
-        return None
-    careful, plain = (table.set_index("method").loc[name] for name in ("chance_90", "prediction"))
-    labs = counted(careful["sources"], "lab")
-    if not careful["answered"]:
-        text = f"Asked for a low-CO₂ mix with 90% confidence, it found none in any of {labs}."
-        return text, text
+def _design(part: Part, rows: pd.DataFrame) -> Outcome:
+    careful = rows.loc["chance_90"]
+    labs = careful["sources"]
+    named = round(careful["answered"] * labs)
     short = (
-        f"Replayed in {labs}, it named a low-CO₂ mix in {careful['answered']:.0%} of them, and "
-        f"{careful['met']:.0%} of those mixes reached the result asked for."
+        "Asked for the mix with the least CO₂ that is 90% sure to reach a lab's median result, it "
+        f"named one in {named} of {counted(labs, 'lab')}"
     )
-    side = "less" if careful["saving"] > 0 else "more"
-    return short, (
-        "After three trial mixes, it was asked for the lab's mix with the least CO₂ that reaches "
-        f"the lab's median result, with 90% confidence. {short} They had "
-        f"{abs(careful['saving']):.0%} {side} CO₂ than the lab's average passing mix. Picked by "
-        f"the prediction alone, {plain['met']:.0%} reached it."
+    if named:
+        side = "less" if careful["saving"] > 0 else "more"
+        short += (
+            f", and {round(careful['met'] * named)} reached it, with {abs(careful['saving']):.0%} "
+            f"{side} CO₂ than the lab's average passing mix"
+        )
+    more = (
+        "It had three trial mixes to go on. Of mixes picked by the prediction alone, "
+        f"{rows.at['prediction', 'met']:.0%} reached the result."
     )
+    return Outcome(labs, f"{short}.", more)
 
 
-def _search(part: Part) -> tuple[str, str] | None:
-    if (table := part.table("replay_search")).empty:
-        return None
-    rows = table.set_index("method")
+def _search(part: Part, rows: pd.DataFrame) -> Outcome:
+    labs, casts = rows.at["suggested", "sources"], rows["casts"]
     short = (
-        f"Replayed in {counted(rows.at['suggested', 'sources'], 'lab')}, it found one of a lab's "
-        f"best mixes in {rows.at['suggested', 'casts']:.1f} casts, against "
-        f"{rows.at['random', 'casts']:.1f} at random."
+        f"In {counted(labs, 'lab')}, it found one of a lab's top 5% of mixes in "
+        f"{casts['suggested']:.1f} casts, against {casts['random']:.1f} at random."
     )
-    return short, (
-        f"{short} The best are its top 5%. A search that learns from the lab's own casts alone "
-        f"took {rows.at['own_casts', 'casts']:.1f}."
-    )
+    more = f"A search that learns from the lab's own casts alone took {casts['own_casts']:.1f}."
+    return Outcome(labs, short, more)
 
 
-def _trials(part: Part) -> tuple[str, str] | None:
-    if (table := part.table("replay_trials")).empty:
-        return None
-    chosen, random = (table.set_index("method").loc[name] for name in ("chosen", "random"))
-    opening = f"Replayed in {counted(chosen['sources'], 'lab')}, three suggested trial mixes"
+def _trials(part: Part, rows: pd.DataFrame) -> Outcome:
+    chosen, random = rows.loc["chosen"], rows.loc["random"]
+    opening = f"In {counted(chosen['sources'], 'lab')}, three suggested trial mixes"
     if chosen["cut_low"] > 0:
         short = f"{opening} left {chosen['cut']:.0%} less error than three taken at random."
     else:
         short = f"{opening} were not clearly better than three taken at random."
-    return short, (
-        f"{short} They left {part.amount(chosen['rmse'])}{between(chosen, 'rmse')}, against "
+    more = (
+        f"They left {part.amount(chosen['rmse'])}{between(chosen, 'rmse')}, against "
         f"{part.amount(random['rmse'])} on the same rows."
     )
+    return Outcome(chosen["sources"], short, more)

@@ -1,0 +1,118 @@
+"""The report's sentences, from tables that were made up to call for them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mixlens.core.findings import Finding
+from mixlens.data.dataset import Dataset
+from mixlens.outputs.report import page
+from mixlens.outputs.report.answers import accuracy, comparison
+from mixlens.outputs.report.answers.drivers import drivers
+from mixlens.outputs.report.answers.replays import replays
+from mixlens.outputs.report.content import Content, Part
+from support import UHPC_DEMO, study
+
+
+def metrics(holdout="new_source", **rmse):
+    rows = [
+        {"model": model, "label": model.upper(), "validation": validation, "rmse": error * share}
+        for model, error in ({"recommended": 4.0, "rf": 4.4, "mean": 5.0} | rmse).items()
+        for validation, share in (("cv", 0.5), (holdout, 1))
+    ]
+    return pd.DataFrame(rows).assign(setting="default", variant="main", r2=0.3)
+
+
+def test_a_model_that_is_no_better_than_the_average_is_called_so(uhpc):
+    useful, useless = (
+        accuracy.error(Part(uhpc, {"metrics": metrics(recommended=e)})) for e in (4, 5)
+    )
+    assert useful.short.endswith("off by 4.00 MPa. Guessing the average is off by 5.00 MPa.")
+    assert useless.short.endswith("That is no better than guessing the average (5.00 MPa).")
+
+
+def test_the_error_of_a_ratio_is_explained(ash):
+    answer = accuracy.error(Part(ash, {"metrics": metrics(recommended=0.18)}))
+    assert "0.180 in the strength ratio, which is 18% of the control's strength" in answer.short
+
+
+@pytest.mark.parametrize(
+    ("sources", "whose", "why"),
+    [
+        ([""], "lab", "names no labs"),
+        (["A"], "lab", "only 1 lab"),
+        (["A", "B"], "labs", "only 2 labs"),
+    ],
+)
+def test_a_table_with_few_labs_says_what_it_cannot_know(uhpc, sources, whose, why):
+    features = uhpc.features.assign(source=np.resize(sources, len(uhpc.features)))
+    data = Dataset(features, uhpc.folds.assign(group=uhpc.folds["mix"]), uhpc.schema)
+    coverage = pd.DataFrame([{"level": 0.9, "width": 8.0, "coverage": 0.88}])
+    answer = accuracy.error(Part(data, {"metrics": metrics("new_mix"), "coverage": coverage}))
+    assert f"Its 90% range for the table's own {whose} is 8.00 MPa wide" in answer.short
+    assert answer.short.endswith("in any other lab, this table cannot tell.")
+    assert why in answer.evidence[0]
+
+
+def test_the_best_rival_is_named_even_where_it_wins(uhpc):
+    new = {"validation": "new_source", "standing": "clear winner", "variant": "informed"}
+    tables = {
+        "metrics": metrics(),
+        "model_differences": pd.DataFrame([new | {"model": "rf", "label": "RF", "rmse": 3.5}]),
+        "best_rival": pd.DataFrame(
+            [new | {"rmse": 4.0, "rival_label": "RF", "rival_rmse": 3.5, "standing": "behind"}]
+        ),
+    }
+    data = Dataset(uhpc.features, uhpc.folds.assign(mix=0), uhpc.schema)
+    answer = comparison.best(Part(data, tables))
+    assert answer.short == (
+        "In new labs, RF is the clear winner. The recommended model is off by 4.00 MPa, and its "
+        "best rival, RF with the same extra inputs, by 3.50 MPa, which is clearly less."
+    )
+    assert any("100% of the rows that it holds out have the same mix" in s for s in answer.evidence)
+
+
+def test_only_what_holds_within_labs_is_stated_as_a_finding(uhpc):
+    table = pd.DataFrame(
+        [
+            ("F/C", "", "labs disagree", 3.0, 31, 11),
+            ("FRI", "", "holds across labs", 8.0, 28, 27),
+            ("FS", "H", "holds across labs", -2.0, 9, 8),
+            ("S/C", "", "only tells labs apart", np.nan, 0, np.nan),
+        ],
+        columns=["feature", "level", "verdict", "effect", "labs_varied", "labs_agree"],
+    ).assign(low=0.0, high=235.0, labs_agree_unadjusted=lambda t: t["labs_agree"])
+    thresholds = pd.DataFrame(
+        {"feature": "FRI", "value": [129.0, 200.0], "located": [False, True]}
+    ).assign(unit="", prediction_above="")
+    answer = drivers(Part(uhpc, {"drivers": table, "thresholds": thresholds}))
+    assert answer.short == (
+        "Tensile strength rises with fibre reinforcing index (27 of 28 labs) and is lower with "
+        "fibre type “hooked” (8 of 9 labs). Labs disagree on silica fume / cement. Sand / cement "
+        "only tells labs apart."
+    )
+    assert "bends at 200" in answer.evidence[-1]
+    assert "129" not in str(answer)
+
+
+def test_a_replay_in_a_handful_of_labs_makes_no_headline(uhpc):
+    def short(labs):
+        casts = {"method": ["random", "own_casts", "suggested"], "casts": [9.5, 5.3, 2.4]}
+        return replays(
+            Part(uhpc, {"replay_search": pd.DataFrame(casts).assign(sources=labs)})
+        ).short
+
+    assert short(42).endswith("in 2.4 casts, against 9.5 at random.")
+    assert short(2) == "Too few labs tested enough mixes to tell."
+
+
+def test_an_input_that_is_nearly_the_target_is_flagged_above_every_answer(uhpc):
+    leak = {"column": "cube 2", "finding": Finding.NEARLY_THE_TARGET, "detail": "It is close."}
+    tables = {
+        "metrics": metrics(),
+        "rows": pd.DataFrame({"fate": ["read"], "rows": [178]}),
+        "audit": pd.DataFrame([leak]).assign(row=None, source=None, action="flagged", in_use=False),
+    }
+    markup = page.html(Content("a", study(**UHPC_DEMO), {"": Part(uhpc, tables)}, {}))
+    after_the_title = markup.partition("</h1>")[2].lstrip()
+    assert after_the_title.startswith('<p class="alarm" role="alert">The input “cube 2” is nearly')
