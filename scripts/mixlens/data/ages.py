@@ -22,6 +22,14 @@ _AGE_IN_HEADER = (
 )
 
 
+def sheet_row(test: object) -> int:
+    """
+    >>> sheet_row("12@7d"), sheet_row(12)
+    (12, 12)
+    """
+    return int(str(test).partition("@")[0])
+
+
 def sheet_rows(index: pd.Index) -> pd.Index:
     """Return the user's row of each test.
 

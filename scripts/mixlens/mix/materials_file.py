@@ -13,7 +13,8 @@ from mixlens.errors import InputError, nearest
 from mixlens.sheet.headers import check_absent, match_headers
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
-from mixlens.sheet.table import read_columns
+from mixlens.sheet.problems import CellError
+from mixlens.sheet.table import read_columns, read_number
 from mixlens.sheet.units import plain
 
 COLUMNS = (
@@ -65,6 +66,14 @@ def read_materials(sheet: Sheet, known: Mapping[str, Material]) -> list[Material
     if problems:
         raise InputError(path, *problems)
     return list(materials.values())
+
+
+def read_figure(figure: str, text: str) -> float:
+    """Read one typed field as a cell of the file is read, or raise a CellError."""
+    value = read_number(text, next(column for column in COLUMNS if column.name == figure))
+    if complaint := _why_impossible(figure, value):
+        raise CellError(complaint)
+    return value
 
 
 def _rows(sheet: Sheet) -> dict[object, dict[str, Any]]:
@@ -123,9 +132,14 @@ def _faults(name: str, cells: dict[str, Any], known: Mapping[str, Material]) -> 
             f"column material: '{cells['material']}' is new, so it needs `role` and "
             f"`density_kg_m3`.{nearest(name, known)}"
         )
-    for figure, (low, high, unit) in POSSIBLE.items():
-        if figure in cells and not low <= cells[figure] <= high:
-            yield f"column {figure}: {cells[figure]:g} is not possible in {unit}."
+    for figure in POSSIBLE:
+        if figure in cells and (complaint := _why_impossible(figure, cells[figure])):
+            yield f"column {figure}: {cells[figure]:g} {complaint}."
+
+
+def _why_impossible(figure: str, value: float) -> str:
+    low, high, unit = POSSIBLE[figure]
+    return f"is not possible in {unit}" if value < low or value > high else ""
 
 
 def _material(name: str, cells: dict[str, Any], old: Material | None, path: Path) -> Material:

@@ -105,12 +105,6 @@ def assemble(
     return weighed + added
 
 
-def by_material(amounts: pd.Series, names: pd.Series) -> pd.DataFrame:
-    """Put each row's amount in the column of the material that the row names."""
-    columns = {name: amounts.where(names == name, 0.0) for name in names.dropna().unique()}
-    return pd.DataFrame(columns, index=amounts.index, dtype=float)
-
-
 def _figures(masses: pd.DataFrame, materials: Materials, figure: Figure) -> np.ndarray:
     return np.array([getattr(materials[str(name)], figure) for name in masses], dtype=float)
 

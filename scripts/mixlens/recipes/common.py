@@ -15,7 +15,9 @@ def ratio(numerator: pd.Series, denominator: pd.Series) -> pd.Series:
 
 def map_texts(texts: pd.Series, rule: Callable[[str], str | None]) -> pd.Series:
     """Apply a rule once to each distinct text. A gap stays a gap."""
-    return texts.map({text: rule(text) for text in texts.dropna().unique()}).astype("str")
+    codes, distinct = texts.factorize()
+    results = pd.array([*map(rule, distinct), None], dtype="str")
+    return pd.Series(results[codes], texts.index, name=texts.name)
 
 
 def specimens(texts: pd.Series) -> pd.DataFrame:

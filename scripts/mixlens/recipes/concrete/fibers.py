@@ -7,7 +7,6 @@ from mixlens.core.findings import Action, Findings
 from mixlens.core.schema import NOT_STATED
 from mixlens.mix.fibers import STEEL, Fiber, classify, material_of
 from mixlens.mix.materials import MaterialRole, Materials
-from mixlens.mix.physical import by_material
 from mixlens.recipes.columns import FIRST_FIBER, SECOND_FIBER, FiberColumns
 from mixlens.recipes.common import map_texts, ratio
 
@@ -35,10 +34,9 @@ def resolve(mixes: pd.DataFrame, materials: Materials, log: Findings) -> pd.Data
         mixes[fiber.volume] = _volume(mixes, fiber, material, materials)
         mixes[fiber.mass] = np.nan
     for name in materials.named(MaterialRole.FIBER):
-        by_mass = 100 * mixes[name] / materials[name].density_kg_m3
-        volume = mixes[f"{name}_pct"].fillna(by_mass)
-        if volume.notna().any():
-            _place(mixes, name, volume, materials, log)
+        if mixes[name].count() or mixes[f"{name}_pct"].count():
+            by_mass = 100 * mixes[name] / materials[name].density_kg_m3
+            _place(mixes, name, mixes[f"{name}_pct"].fillna(by_mass), materials, log)
             mixes[[name, f"{name}_pct"]] = np.nan
     for fiber in FIBERS:
         _settle(mixes, fiber, materials, log)
@@ -65,8 +63,9 @@ def features(mixes: pd.DataFrame, materials: Materials) -> dict[str, pd.Series]:
 
 
 def _spread(amounts: pd.Series, material: pd.Series, names: list[str]) -> np.ndarray:
-    table = by_material(amounts, material).reindex(columns=names, fill_value=0)
-    return np.asarray(table, dtype=float)
+    """Put each row's amount in its material's column, and 0 in the others."""
+    is_own = pd.Index(names).get_indexer(pd.Index(material))[:, None] == np.arange(len(names))
+    return np.where(is_own, amounts.to_numpy(float)[:, None], 0)
 
 
 def _material(mixes: pd.DataFrame, fiber: FiberColumns, materials: Materials) -> pd.Series:
@@ -82,6 +81,8 @@ def _volume(
     material: pd.Series,
     materials: Materials,
 ) -> pd.Series:
+    if mixes[fiber.mass].isna().all():
+        return mixes[fiber.volume]
     density = material.fillna(STEEL).map({n: m.density_kg_m3 for n, m in materials.items()})
     return mixes[fiber.volume].fillna(100 * mixes[fiber.mass] / density)
 
@@ -90,23 +91,21 @@ def _place(
     mixes: pd.DataFrame, name: str, volume: pd.Series, materials: Materials, log: Findings
 ) -> None:
     """Move a fibre that has a column of its own to the first of the two places that suits it."""
-    waiting = volume > 0
+    waiting = volume.notna()
     for fiber in FIBERS:
         material = _material(mixes, fiber, materials)
         same = waiting & (material == name)
-        differs = same & ((mixes[fiber.volume] / volume - 1).abs() > 0.1)
+        differs = same & (volume > 0) & ((mixes[fiber.volume] / volume - 1).abs() > 0.1)
         log.note(Action.LEFT_OUT, "two amounts for one fibre", differs, name)
         mixes[fiber.volume] = mixes[fiber.volume].mask(same, mixes[fiber.volume].fillna(volume))
         waiting &= ~same
+    waiting &= volume > 0
     for fiber in FIBERS:
         free = waiting & mixes[fiber.kind].isna() & ~(mixes[fiber.volume] > 0)
         mixes[fiber.kind] = mixes[fiber.kind].mask(free, materials[name].label)
         mixes[fiber.volume] = mixes[fiber.volume].mask(free, volume)
         waiting &= ~free
     log.note(Action.LEFT_OUT, "more than two fibres", waiting, name)
-    for fiber in FIBERS:  # A type beside an amount of 0 is no fibre.
-        none = (volume == 0) & (_material(mixes, fiber, materials) == name)
-        mixes[fiber.volume] = mixes[fiber.volume].mask(none & mixes[fiber.volume].isna(), 0)
 
 
 def _settle(mixes: pd.DataFrame, fiber: FiberColumns, materials: Materials, log: Findings) -> None:

@@ -101,9 +101,10 @@ def masses(mixes: pd.DataFrame, preparation: Preparation, scaled: bool = True) -
     materials = materials_of(preparation)
     mixes = _resolve_replacement(mixes, Findings())
     types = _types(mixes["scm_type"]).fillna("")
-    scms = physical.by_material(mixes["scm"], map_texts(types, lambda t: material_of(t, materials)))
+    names = map_texts(types, lambda scm_type: material_of(scm_type, materials))
+    scms = {name: mixes["scm"].where(names == name, 0.0) for name in names.unique()}
     batch = mixes[OF_THE_CONTROL].rename(columns={"fine_aggregate": "sand"})
-    batch = batch.assign(superplasticizer=mixes["superplasticizer"]).join(scms)
+    batch = batch.assign(superplasticizer=mixes["superplasticizer"], **scms)
     return physical.assemble(batch, batch[[]], materials, basis(mixes) if scaled else None)
 
 
