@@ -3,15 +3,29 @@
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
+import psutil
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 SCRATCH = ROOT / "results" / ".benchmark"
 BUILT_IN = yaml.safe_load((ROOT / "config.yaml").read_text(encoding="utf-8"))["studies"]
+POLL_SECONDS = 0.02
+POLLS_PER_MEMORY_READING = 10
+
+
+class Run(NamedTuple):
+    """`megabytes` is the most that any one process held. `appeared` is in seconds too."""
+
+    seconds: float
+    printed: str
+    megabytes: float
+    appeared: float
 
 
 def project(name: str, studies: dict[str, dict[str, object]], keep: bool = False) -> Path:
@@ -20,28 +34,49 @@ def project(name: str, studies: dict[str, dict[str, object]], keep: bool = False
     if not keep:
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(ROOT / "data", folder / "data", dirs_exist_ok=True)
-    if (SHARED / "data").is_dir():
-        (folder / "data/downloads").mkdir(exist_ok=True)
-        for path in (SHARED / "data").iterdir():
-            if not (folder / "data/downloads" / path.name).exists():
-                shutil.copyfile(path, folder / "data/downloads" / path.name)
+    copy_data(folder / "data")
     (folder / "config.yaml").write_text(yaml.safe_dump({"studies": studies}), encoding="utf-8")
     return folder
 
 
-def python(folder: Path, *words: object) -> tuple[float, str]:
-    """Return the seconds that a command took, and what it printed."""
-    start = time.perf_counter()
-    command = [sys.executable, *map(str, words)]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr[-5000:])
-    return time.perf_counter() - start, done.stdout
+def copy_data(data: Path) -> None:
+    """Put the real data where a download would, if they are at hand."""
+    (data / "downloads").mkdir(parents=True, exist_ok=True)
+    for path in (*(ROOT / "data/downloads").glob("*"), *(SHARED / "data").glob("*")):
+        if not (data / "downloads" / path.name).exists():
+            shutil.copyfile(path, data / "downloads" / path.name)
 
 
-def mixlens(folder: Path, *words: object) -> float:
-    return python(folder, "-m", "mixlens", *words)[0]
+def timed(folder: Path, *words: object, awaiting: str | None = None) -> Run:
+    """Run a command. `awaiting` names a file whose first appearance is timed too."""
+    start, appeared, megabytes, polls = time.perf_counter(), float("nan"), 0.0, 0
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen([*map(str, words)], cwd=folder, stdout=out, stderr=errors)
+        while process.poll() is None:
+            if awaiting and (folder / awaiting).exists():
+                awaiting, appeared = None, time.perf_counter() - start
+            if (polls := polls + 1) % POLLS_PER_MEMORY_READING == 0:
+                megabytes = max(megabytes, _largest(process.pid))
+            time.sleep(POLL_SECONDS)
+        seconds = time.perf_counter() - start
+        for file in (out, errors):
+            file.seek(0)
+        if process.returncode:
+            sys.exit(f"{' '.join(map(str, words))}\n{out.read()[-2000:]}{errors.read()[-5000:]}")
+        return Run(seconds, out.read(), megabytes, appeared)
 
 
-def build(folder: Path, *targets: str) -> float:
-    return mixlens(folder, "run", *targets, "--cores", 2)
+def mixlens(folder: Path, *words: object, awaiting: str | None = None) -> Run:
+    return timed(folder, sys.executable, "-m", "mixlens", *words, awaiting=awaiting)
+
+
+def build(folder: Path, *targets: str, awaiting: str | None = None) -> Run:
+    return mixlens(folder, "run", *targets, "--cores", 2, awaiting=awaiting)
+
+
+def _largest(pid: int) -> float:
+    try:
+        family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
+        return max(member.memory_info().rss for member in family) / 1e6
+    except psutil.Error:  # One of them has just ended.
+        return 0.0

@@ -119,7 +119,7 @@ def test_ratio_studies_need_the_control_and_give_mpa(command):
     )
     assert table.at[0, "lower_mpa"] == pytest.approx(40 * table.at[0, "lower"])
     _, _, error = command(*words, mixes=ASH_MIX.drop(columns="control_strength_mpa"))
-    assert "row 2: The strength of the control is needed, as `control_strength_mpa`" in error
+    assert "row 2: The strength of the control is needed. Give it as `control" in error
 
 
 def test_a_dataframe_keeps_its_types(predictor):

@@ -16,7 +16,6 @@ def add_to(commands: Commands) -> None:
 def _predict(arguments: argparse.Namespace) -> int:
     predictor = load_predictor(arguments)
     new, lab = predictor.read(arguments.mixes).checked(), predictor.lab(arguments.trials)
-    notes = lab.notes(new)
-    say(*notes)
-    write(lab.predict(new), arguments.output, new.sheet.dialect)
+    say(*lab.notes(new))
+    write(lab.tables(new), arguments.output, new.sheet.dialect)
     return 0

@@ -139,6 +139,16 @@ class Predictor:
             return [name, f"{name}_lower", f"{name}_upper"]
         return [f"{name}_mpa" for name in ESTIMATES] if self.recipe.relative_to else ESTIMATES
 
+    @property
+    def units(self) -> dict[str, str]:
+        """The units of the columns that `predict` adds, where their names do not tell."""
+        return {
+            column: model.schema.target.unit
+            for name, model in self.properties.items()
+            for column in self.estimate_columns(name)
+            if model.schema.target.unit
+        }
+
     def _first(self, mix: MixTable | NewMixes) -> Description:
         new = mix if isinstance(mix, NewMixes) else self.read(mix).checked()
         if reason := new.out_of_scope.get(new.mixes.index[0]):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlens.analysis.explain.permutation import permutation_shap
+from mixlens.data.ages import sheet_rows
 from mixlens.labs.lab import LabView
 from mixlens.predict import columns
 from mixlens.sheet.problems import Problem
@@ -53,6 +54,28 @@ class UserLab:
             given = new.sheet.typed(text=names)
         given = given.rename(columns=lambda h: f"{h} (given)" if h in results else h)
         return pd.concat([given, results.set_axis(given.index)], axis=1)
+
+    def tables(self, new: NewMixes) -> dict[str, pd.DataFrame]:
+        """Return a workbook's sheets: the predictions, the trials in force, and the notes."""
+        tables, notes = {"Predictions": self.predict(new)}, self.notes(new)
+        if self.trials:
+            sheet, unused = self.trials.read.sheet, self.trials.unused
+            tests = self.trials.read.mixes.index.intersection(list(unused))
+            rows = sheet.cells.index.isin(sheet_rows(self.trials.mixes.index))
+            why = dict(zip(sheet_rows(tests), map(unused.get, tests), strict=True))
+            fate = {"used": rows, "why not": [why.get(row, "") for row in sheet.cells.index]}
+            tables["Trials"] = pd.concat(
+                [sheet.typed(), pd.DataFrame(fate, sheet.cells.index)], axis=1
+            )
+            notes += self.trials.notes
+        heading = f"{self.predictor.title}: intervals hold {self.predictor.level:.0%} of results."
+        units = [
+            f"`{self.predictor.estimate_columns(name)[0]}` and its bounds are in {unit}."
+            for name, model in self.predictor.properties.items()
+            if (unit := model.schema.target.unit)
+        ]
+        lines = [heading, *self.predictor.notes, *units, *notes]
+        return tables | {"Notes": pd.DataFrame({"note": lines})}
 
     def estimate(self, mixes: NewMixes | pd.DataFrame) -> pd.DataFrame:
         """Return the columns that `predict` adds, with a row for each that was given."""

@@ -40,8 +40,8 @@ class Coverage:
         if self._recipe.relative_to and not tested:
             name = self._recipe.relative_to if layout.engineered else CONTROL
             column = next(column for column in layout.inputs if column.name == name)
-            message = f"The strength of the control is needed, as `{name}`."
-            yield from self._at(mixes[name].isna(), column, message)
+            message, advice = "The strength of the control is needed.", f"Give it as `{name}`."
+            yield from self._at(mixes[name].isna(), column, message, advice)
 
     def doubts(self, mixes: pd.DataFrame) -> Iterator[Problem]:
         """A material without a column counts as none, which is wrong if it was overlooked."""
@@ -77,7 +77,7 @@ class Coverage:
         counts = Counter((record.column, record.finding) for record in guesses)
         for record in {(r.column, r.finding): r for r in reversed(guesses)}.values():
             others = counts[record.column, record.finding] - 1
-            where = "" if record.row is None else f" in row {record.row}"
+            where = "" if record.row is None or len(mixes) == 1 else f" in row {record.row}"
             where += f" and {others} more" if others else ""
             yield f"{self._header(record.column) or 'The sheet'}{where}: {record.reason}."
 
@@ -120,7 +120,10 @@ class Coverage:
         return [name for name in given if not mixes[name].fillna(NOT_STATED).eq(NOT_STATED).all()]
 
     def _header(self, name: str) -> str:
-        return self._found.table.headers.get(name, name)
+        """Name a column as the user did, or else in words."""
+        header = self._found.table.headers.get(name, name)
+        words = {column.name: column.about for column in self._found.layout.columns}
+        return words.get(header) or header
 
     def _at(
         self, rows: pd.Series, column: Column, message: str, advice: str = ""

@@ -13,7 +13,8 @@ from mixlens.mix.materials import Materials
 from mixlens.trained.description import Description
 from mixlens.trained.neighbours import Floats, Neighbours
 
-ROUNDING = 1e-6
+ROUNDING = 0.002
+"""The data's most extreme mix stays inside when its masses are rounded for weighing."""
 UNLIKE_ANY = "no mix in the data combines the inputs like this"
 
 
@@ -106,10 +107,9 @@ class Domain:
 
 def _beyond(label: str, unit: str, values: pd.Series, seen: pd.Series) -> _Breach:
     numbers, low, high = values.to_numpy(float), seen.min(), seen.max()
-    slack = ROUNDING * max(abs(low), abs(high))
     tested = f"{low:.4g} to {high:.4g} {unit}".strip()
     return _Breach(
-        (numbers < low - slack) | (numbers > high + slack),
+        (numbers < low - ROUNDING * abs(low)) | (numbers > high + ROUNDING * abs(high)),
         lambda position: f"{label} {numbers[position]:.4g} is outside {tested}",
     )
 

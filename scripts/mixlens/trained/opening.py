@@ -3,6 +3,7 @@
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,13 @@ def open_model(path: Path) -> tuple[SavedModel, list[str]]:
     except DAMAGE:
         problem = "this is not a mixlens model, or it is damaged."
         raise InputError(path, f"{problem} Get a fresh copy, or build it again.") from None
+
+
+def title_of(path: Path) -> str:
+    """Return the study's title without opening its models, or else the name of its folder."""
+    with suppress(*DAMAGE), zipfile.ZipFile(path) as archive:
+        return str(json.loads(archive.read(MANIFEST))["origin"]["title"] or path.parent.name)
+    return path.parent.name
 
 
 def _read(path: Path, archive: zipfile.ZipFile) -> tuple[SavedModel, list[str]]:
