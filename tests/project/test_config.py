@@ -88,3 +88,31 @@ def test_a_repeated_key_is_refused(tmp_path):
     (tmp_path / "config.yaml").write_text("studies:\n  a:\n    seed: 1\n    seed: 2\n")
     with pytest.raises(InputError, match="line 4 repeats 'seed'"):
         read_config(tmp_path / "config.yaml")
+
+
+def test_an_exponent_is_a_number_though_yaml_reads_it_as_text():
+    settings = study(recipe="uhpc", model_settings={"svr": {"tol": "1e-3"}}).model_settings
+    assert settings == {"svr": {"tol": 0.001}}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "settings", "message"),
+    [
+        ("scm", {"catboost": {"n_estimators": 50}}, "only one of the parameters iterations"),
+        ("uhpc", {"svr": {"kernel": "round"}}, "'kernel' parameter"),
+        ("uhpc", {"recommended": {"seed": 1}}, "no parameters"),
+    ],
+)
+def test_model_settings_that_would_crash_a_job_fail_the_check(recipe, settings, message):
+    with pytest.raises(InputError, match=message):
+        study(recipe=recipe, model_settings=settings)
+
+
+@pytest.mark.parametrize("source", [{}, {"source": "Source"}])
+def test_a_custom_study_may_name_its_source_under_columns(source):
+    assert study(**CUSTOM, columns={"Source": "$CN"}, **source).columns == {"source": ["$CN"]}
+
+
+def test_a_hint_is_given_only_where_it_helps():
+    with pytest.raises(InputError, match=r"unknown key 'shuffle'\. The keys are test_share"):
+        study(recipe="uhpc", split={"shuffle": True})

@@ -56,7 +56,9 @@ def test_an_ash_named_once_for_its_block(read):
 
 
 def test_summary_rows_need_a_summarys_name(read):
-    summaries = pd.DataFrame({"Cure": ["Mean value", "Max"], "Sand": 99, "Slump (cm)": 99})
+    summaries = pd.DataFrame(
+        {"Cure": ["Mean value", "Max"], "Sand": [9.5, 19], "Slump (cm)": [9.5, 19]}
+    )
     assert list(read(pd.concat([FRESH, summaries]), **CUSTOM)["Sand"]) == list(range(20))
 
 

@@ -242,7 +242,6 @@ def test_all_problems_come_at_once(tmp_path):
     [
         (lambda t: t[:0], "no rows under the header"),
         (lambda t: t[:12], "too few rows"),
-        (lambda t: t[:19], "too few sources"),
         (lambda t: t.assign(strength_mpa="9"), "is constant"),
         (lambda t: t.assign(fiber_type="PVA", fiber_volume_pct="2"), "no row is left"),
     ],

@@ -4,8 +4,8 @@ import pandas as pd
 
 from mixlens.core.findings import Action, Findings
 from mixlens.core.settings.preparation import Auditing, Preparation
-from mixlens.data import checks
 from mixlens.data.age_checks import check_ages
+from mixlens.data.checks import check_mixes
 from mixlens.data.dataset import Dataset
 from mixlens.data.leaks import check_input
 from mixlens.data.mixes import complete
@@ -27,7 +27,7 @@ def audit(
         elif read[name].nunique(dropna=False) == 1:
             log.flag_column("constant column", name, f"always {read[name].iloc[0]}")
     _check_repeats(tested, layout, log)
-    checks.check_mixes(tested, layout, preparation, log, limits=limits)
+    check_mixes(tested, layout, preparation, log, limits=limits)
     check_ages(tested, layout, preparation, log)
     own_inputs = {*preparation.features, *preparation.derived, *preparation.extra_inputs}
     inputs, target = data.features[data.schema.all_names], data.target
@@ -37,12 +37,6 @@ def audit(
     for rule, mask in outliers(target, limits).items():
         log.note(Action.FLAGGED, f"outlier by {rule}", mask, str(target.name), "{:.4g}", target)
     return log.table(read)
-
-
-def check_mixes(
-    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, limits: Auditing, log: Findings
-) -> None:
-    checks.check_mixes(mixes, layout, preparation, log, limits=limits)
 
 
 def outliers(values: pd.Series, limits: Auditing) -> dict[str, pd.Series]:

@@ -26,18 +26,30 @@ def check_input(values: pd.Series, target: pd.Series, log: Findings) -> None:
 
 def likeness_to(values: pd.Series, target: pd.Series) -> str:
     """Say how `values` are nearly the target, or nothing if they are not."""
-    if values.dtype.kind != "f":
-        return ""
-    pairs = pd.DataFrame({"input": values, "target": target}).dropna()
-    if len(pairs) < FEWEST_ROWS or pairs.nunique().min() < FEWEST_VALUES:
-        return ""
-    correlation = max(abs(both.corr().iloc[0, 1]) for both in (pairs, pairs.rank()))
-    gap = (pairs["input"] / pairs["target"] - 1).abs().median()
-    if correlation > CLOSE and gap < SAME_SIZE:
+    correlation, gap = _compare(values, target)
+    if is_replicate(values, target):
         return f"typically differs from {target.name} by {gap:.1%}"
-    if correlation > ALL_BUT_EQUAL:
-        return f"correlates with {target.name} at {correlation:.3f}"
-    return ""
+    return (
+        f"correlates with {target.name} at {correlation:.3f}" if correlation > ALL_BUT_EQUAL else ""
+    )
+
+
+def is_replicate(values: pd.Series, target: pd.Series) -> bool:
+    correlation, gap = _compare(values, target)
+    return correlation > CLOSE and gap < SAME_SIZE
+
+
+def _compare(values: pd.Series, target: pd.Series) -> tuple[float, float]:
+    """Return the stronger of the linear and the rank correlation, and the usual relative gap."""
+    pairs = pd.DataFrame({"input": values, "target": target}).dropna()
+    if (
+        values.dtype.kind != "f"
+        or len(pairs) < FEWEST_ROWS
+        or pairs.nunique().min() < FEWEST_VALUES
+    ):
+        return 0, 1
+    correlation = max(abs(both.corr().iloc[0, 1]) for both in (pairs, pairs.rank()))
+    return correlation, (pairs["input"] / pairs["target"] - 1).abs().median()
 
 
 def names_rows(values: pd.Series) -> bool:

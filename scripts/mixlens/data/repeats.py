@@ -35,11 +35,18 @@ def exact_repeats(mixes: pd.DataFrame, layout: Layout) -> pd.Series:
 
 
 def leave_out_repeats(
-    mixes: pd.DataFrame, layout: Layout, log: Findings, unread: pd.DataFrame | None = None
+    mixes: pd.DataFrame,
+    layout: Layout,
+    log: Findings,
+    unread: pd.DataFrame | None = None,
+    strict: bool = False,
 ) -> None:
-    """Leave out second copies of a test. Rows that differ in the cells `unread` are two tests."""
-    first = exact_repeats(mixes, layout)
-    if unread is not None and (first != mixes.index).any():
+    """Leave out second copies of a test. Rows that differ in the cells `unread` are two tests.
+
+    If `strict`, all rows that are equal in the columns read are one test, come what may.
+    """
+    first = first_alike(mixes[layout.values]) if strict else exact_repeats(mixes, layout)
+    if not strict and unread is not None and (first != mixes.index).any():
         first = _told_apart(first, mixes["source"].fillna(""), _per_test(unread, mixes.index))
     source = first.map(mixes["source"]).fillna("no source")
     repeat, column = first != mixes.index, layout.measured[0]

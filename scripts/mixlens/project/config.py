@@ -1,6 +1,5 @@
 """From a config's text to checked studies, before any job runs."""
 
-import inspect
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from mixlens.core.fingerprint import PACKAGE
 from mixlens.core.settings.reading import Reading
 from mixlens.core.settings.study import Study
 from mixlens.errors import InputError, unknown
+from mixlens.project.model_settings import parameter_problems, with_numbers
 from mixlens.recipes.layout import layouts
 
 STUDY_NAME = re.compile(r"\w[\w.-]*")
@@ -86,12 +86,13 @@ def load_studies(config: Mapping[str, Any], origin: object = "config") -> dict[s
 def reading_options(options: Mapping[str, Any]) -> Reading:
     """Check the settings for reading a file, as given on the command line or in the app."""
     given = {key: value for key, value in options.items() if value}
+    for key in given.keys() & {"columns", "given_in"}:
+        try:
+            given[key] = yaml.safe_load(given[key])
+        except yaml.YAMLError as error:
+            raise InputError(key, str(error)) from None
     try:
-        if "columns" in given:
-            given["columns"] = yaml.safe_load(given["columns"])
         return Reading.model_validate(given)
-    except yaml.YAMLError as error:
-        raise InputError("columns", str(error)) from None
     except ValidationError as error:
         raise InputError("options", *_messages(error)) from None
 
@@ -113,7 +114,24 @@ def _study(name: str, shared: Mapping[str, Any], entry: object) -> Study:
         raise ValueError(problem)
     recipe = recipes.get_recipe(kind)
     defaults = recipe.defaults | {"models": [*recipe.models, models.RECOMMENDED]}
-    return Study.model_validate(merge(defaults, given))
+    study = Study.model_validate(merge(defaults, given))
+    changes = {"model_settings": with_numbers(study.model_settings)} | _source_column(study)
+    return study.model_copy(update=changes)
+
+
+def _source_column(study: Study) -> dict[str, Any]:
+    """A custom study may find its source under `columns`, as it does any other column."""
+    own = {*study.features, *study.extra_inputs}
+    for key, headers in study.columns.items():
+        if (
+            study.target
+            and headers
+            and key not in own
+            and (key == study.source or key.casefold() == "source")
+        ):
+            others = {name: found for name, found in study.columns.items() if name != key}
+            return {"source": headers[0], "columns": others | {"source": headers}}
+    return {}
 
 
 def _check(study: Study) -> Iterator[str]:
@@ -127,14 +145,27 @@ def _check(study: Study) -> Iterator[str]:
         yield "`data` must be one file."
     if study.screening.reducing_below > study.screening.increasing_above:
         yield "`screening.reducing_below` must not be above `screening.increasing_above`."
-    if problems := list(_check_own_columns(study)):
-        yield from problems
-        return
-    known = [column.name for layout in layouts(study) for column in layout.columns]
-    yield from unknown("column", [*study.columns, *study.categorical], known)
-    yield from unknown("column", study.units, [*known, *study.derived])
-    for name in set(models.NAMES) & {*study.model_settings, *study.search_ranges}:
-        yield from _check_parameters(study, name)
+    if study.material_table:
+        yield "`material_table` is filled in by mixlens. Give a file under `materials`."
+    yield from study.formula.problems(models.NAMES, recipes.get_recipe(study.recipe).property_names)
+    yield from list(_check_own_columns(study)) or _check_names(study)
+    for name in sorted(set(models.NAMES) & {*study.model_settings, *study.search_ranges}):
+        yield from parameter_problems(study, name)
+
+
+def _check_names(study: Study) -> Iterator[str]:
+    """Check that each setting that is about a column names one."""
+    forms = layouts(study)
+    columns = {column.name: column for form in forms for column in form.columns}
+    for key in ("columns", "categorical", "given_in", "constants", "spellings", "units", "laws"):
+        known = [*columns, *(study.derived if key in ("units", "laws") else ())]
+        yield from unknown(f"column under `{key}`", getattr(study, key), known)
+    for name, unit in study.units.items():
+        if name in columns and columns[name].about and unit != columns[name].unit:
+            yield f"`units` is for a study's own columns. Write `given_in: {{{name}: {unit}}}`."
+    for name in study.extra_inputs:
+        if any(form.is_result(name) for form in forms):
+            yield f"'{name}' is a result, so it cannot be an input."
 
 
 def _check_own_columns(study: Study) -> Iterator[str]:
@@ -149,7 +180,7 @@ def _check_own_columns(study: Study) -> Iterator[str]:
     taken = {*study.features, *study.derived, *(f.name for f in (*recipe.inputs, *recipe.helpers))}
     for name in sorted(taken & set(study.extra_inputs)):
         yield f"'{name}' is a feature already, so it cannot be in `extra_inputs`."
-    answers = {study.target or recipe.target.name, recipe.measured}
+    answers = {study.target} if study.target else {target.name for target in recipe.targets}
     for position, (name, text) in enumerate(study.derived.items()):
         reads = set(Expression(text).columns)
         if not reads or reads & set(list(study.derived)[position:]):
@@ -161,14 +192,3 @@ def _check_own_columns(study: Study) -> Iterator[str]:
     inputs = {*study.features, *study.extra_inputs, *(study.derived.keys() - {study.target})}
     for name in sorted(answers & inputs):
         yield f"'{name}' is the target or is computed from it, so it cannot be an input."
-
-
-def _check_parameters(study: Study, name: str) -> Iterator[str]:
-    model = models.get_model(name)
-    accepted = [*inspect.signature(model.regressor).parameters, *model.build({}, 0).get_params()]
-    yield from unknown(f"parameter of {name}", study.model_settings.get(name, {}), accepted)
-    ranges = study.search_ranges.get(name, {})
-    yield from unknown(f"searched parameter of {name}", ranges, list(model.space))
-    for key, (low, high) in ranges.items():
-        if not 0 < low < high:
-            yield f"the range of {name}'s {key} must be positive and run from low to high."

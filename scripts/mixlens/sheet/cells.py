@@ -15,6 +15,7 @@ from mixlens.sheet.units import find_unit, plain
 NOTHING = {"", "-", "--", "---", "/", "nil"}
 UNKNOWN = {"nr", "n.r.", "n/r", "na", "n.a.", "n/a", "#n/a", "nan", "null", "?", "nd", "n.d."}
 UNKNOWN |= {"not reported", "not stated", "not given", "unknown"}
+UNKNOWN |= {"not tested", "not measured", "n.t.", "pending", "tbd"}
 LARGEST = 1e15
 
 _DIGITS = r"[+-]?(?:\d[\d.,' ]*?|[.,]\d+)(?:e[+-]?\d+)?"

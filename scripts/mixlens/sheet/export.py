@@ -4,9 +4,10 @@ import io
 import math
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,6 +24,7 @@ LONGEST_SHEET_NAME = 31
 _FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.,]*(?:e[+-]?\d+)?%?$|-*$))", re.IGNORECASE)
 
 Tables: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]
+Finish: TypeAlias = Callable[[Any, dict[str, Any]], None]
 
 
 @dataclass(frozen=True)
@@ -63,21 +65,25 @@ def to_csv(table: pd.DataFrame, dialect: Dialect = PLAIN) -> str:
     return str(safe.to_csv(index=False, float_format="%.10g", **marks))
 
 
-def to_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
+def to_workbook(tables: Mapping[str, pd.DataFrame], finish: Finish | None = None) -> bytes:
+    """`finish` may add to the XlsxWriter workbook, and gets its worksheets by their titles."""
     import xlsxwriter
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # Equal tables, equal bytes.
+        sheets = dict(zip(tables, map(book.add_worksheet, _sheet_names([*tables])), strict=True))
+        style = cache(lambda shown: book.add_format({"num_format": shown}))
         bold = book.add_format({"bold": True})
-        for title, table in zip(_sheet_names(list(tables)), tables.values(), strict=True):
-            sheet = book.add_worksheet(title)
+        for title, table in tables.items():
             for position, (header, cells) in enumerate(table.items()):
-                sheet.write_string(0, position, str(header), bold)
+                sheets[title].write_string(0, position, str(header), bold)
                 for row, value in enumerate(cells, 1):
-                    _write_cell(book, sheet, (row, position), value)
-            sheet.freeze_panes(1, 0)
-            sheet.autofit(WIDEST_COLUMN_PX)
+                    _write_cell(sheets[title], (row, position), value, style)
+            sheets[title].freeze_panes(1, 0)
+            sheets[title].autofit(WIDEST_COLUMN_PX)
+        if finish:
+            finish(book, sheets)
     return content.getvalue()
 
 
@@ -99,10 +105,13 @@ def to_bytes(
 def save_tables(
     tables: Tables, path: Path, dialect: Dialect = PLAIN, units: Mapping[str, str] | None = None
 ) -> None:
-    """Write `to_bytes` to a file, whole or not at all."""
     if path.suffix.casefold() not in SUFFIXES:
         raise InputError(path, f"give a name that ends in {' or '.join(SUFFIXES)}.")
-    content = to_bytes(tables, path.suffix, dialect, units)
+    save_bytes(to_bytes(tables, path.suffix, dialect, units), path)
+
+
+def save_bytes(content: bytes, path: Path) -> None:
+    """Write a file whole or not at all."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         draft.write_bytes(content)
@@ -125,11 +134,11 @@ def _sheet_names(titles: list[str]) -> list[str]:
     return names
 
 
-def _write_cell(book: Any, sheet: Any, place: tuple[int, int], value: Any) -> None:
+def _write_cell(
+    sheet: Any, place: tuple[int, int], value: Any, style: Callable[[str], Any]
+) -> None:
     if isinstance(value, Shown):
-        sheet.write_number(
-            *place, value.stored, book.add_format({"num_format": value.number_format})
-        )
+        sheet.write_number(*place, value.stored, style(value.number_format))
     elif pd.isna(value) is True or value == "":
         return
     elif isinstance(value, bool | np.bool_):
@@ -139,6 +148,6 @@ def _write_cell(book: Any, sheet: Any, place: tuple[int, int], value: Any) -> No
     elif isinstance(value, date):
         has_time = isinstance(value, datetime) and value.time() != datetime.min.time()
         shown = "yyyy-mm-dd hh:mm" if has_time else "yyyy-mm-dd"
-        sheet.write_datetime(*place, value, book.add_format({"num_format": shown}))
+        sheet.write_datetime(*place, value, style(shown))
     else:
         sheet.write_string(*place, str(value))

@@ -86,13 +86,16 @@ def splits(header: str) -> tuple[tuple[str, str], ...]:
     return tuple(
         (header[: gap.start()], tail)
         for gap, tail in tails
-        # "Water/C" is a ratio, and "Sand F" one of several sands.
-        if find_unit(tail) and not (len(tail) == 1 and tail in "CFKNSTHcfkns" and _is_symbol(gap))
+        if find_unit(tail) and not _is_symbol(tail, gap)
     )
 
 
-def _is_symbol(gap: re.Match[str]) -> bool:
-    return "/" in gap[0] or not re.search("temp|cur", gap.string, re.IGNORECASE)
+def _is_symbol(tail: str, gap: re.Match[str]) -> bool:
+    """Tell a unit from the end of a ratio, as in "w/cm", or of a name, as in "Sand F"."""
+    is_letter = len(tail) == 1 and tail.casefold() in "cfknsth"
+    if gap[0].strip() == "/":
+        return is_letter or (gap.start() <= 2 and len(tail) <= 2) or tail.casefold() == "cm"
+    return is_letter and not re.search("temp|cur|age", gap.string, re.IGNORECASE)
 
 
 def _parts(remark: str) -> list[str]:

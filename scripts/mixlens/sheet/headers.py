@@ -58,7 +58,12 @@ def match_headers(
     meanings = {i: _meanings(headers[i], known) for i in match.unused}
     for column in known:
         found = [i for i in match.unused if column in meanings[i]]
-        _take(match, column, [i for i in found if fits(column, headers[i])] or found)
+        if column.joins and found:
+            match.positions[column.name] = found
+        elif column.kind == "id":
+            _take(match, column, _best_spelt(headers, found, column))
+        else:
+            _take(match, column, [i for i in found if fits(column, headers[i])] or found)
     for position, (first, *others) in ((i, found) for i, found in meanings.items() if found):
         if others and match.positions.get(first.name) == [position]:
             names = " or ".join(f"`{column.name}`" for column in (first, *others))
@@ -91,7 +96,7 @@ def check_absent(match: Match, columns: Sequence[Column], named: Named) -> None:
 
 def resembling(match: Match, column: Column) -> list[int]:
     """Return the spare headers that may be `column`, misspelt or in other words."""
-    spare = {_key(stem(match.headers[i])): i for i in match.unused}
+    spare = {_AMOUNT.sub("", _key(stem(match.headers[i]))): i for i in match.unused}
     close = [
         spare[found]
         for key in sorted(_keys(column))
@@ -144,6 +149,14 @@ def _take(match: Match, column: Column, positions: list[int]) -> None:
         )
     if positions:
         match.positions.setdefault(column.name, []).append(positions[0])
+
+
+def _best_spelt(headers: list[str], found: list[int], column: Column) -> list[int]:
+    """Of "Author" and "Reference", either will do: take the one that the column lists first."""
+    for spelling in (column.name, *column.aliases):
+        if best := [i for i in found if _key(headers[i]) == _key(spelling)]:
+            return best
+    return found
 
 
 def _find_named(match: Match, column: Column, text: str) -> list[int]:

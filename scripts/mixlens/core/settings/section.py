@@ -12,6 +12,8 @@ from pydantic import (
 
 from mixlens.errors import nearest
 
+MOST_KEYS_LISTED = 10
+
 
 def as_list(value: object) -> object:
     return [value] if isinstance(value, str | int) else value
@@ -36,6 +38,10 @@ class Section(BaseModel):
         if isinstance(given, dict):
             unknown = [str(key) for key in given if key not in cls.model_fields]
             if unknown:
-                hints = (f"unknown key '{k}'.{nearest(k, cls.model_fields)}" for k in unknown)
+                keys = f" The keys are {', '.join(cls.model_fields)}."
+                keys = keys if len(cls.model_fields) <= MOST_KEYS_LISTED else ""
+                hints = (
+                    f"unknown key '{k}'.{nearest(k, cls.model_fields) or keys}" for k in unknown
+                )
                 raise ValueError(" ".join(hints))
         return given

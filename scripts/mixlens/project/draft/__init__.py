@@ -1,0 +1,1 @@
+"""A new project, with a study drafted from what a sheet holds."""

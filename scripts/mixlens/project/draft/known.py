@@ -1,0 +1,196 @@
+"""A study of a recipe that knows its columns: which header is which, and what is a guess."""
+
+import re
+from collections.abc import Iterator
+
+from mixlens.core.schema import Column
+from mixlens.data.ages import aged_headers
+from mixlens.project.draft.lines import Heading, headings, main_result, quoted, setting
+from mixlens.recipes.layout import Layout
+from mixlens.sheet.header_units import stated_unit
+from mixlens.sheet.headers import dimensions, find_text, fits, match_headers, resembling
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.purposes import Purpose
+from mixlens.sheet.units import Dimension, plain
+
+_A_PROPERTY = re.compile(
+    r"moist|absor|size|\bsg\b|gravity|densit|modulus|fineness|\bfm\b|temp|grade|strength|ratio|"
+    r"length|diam|volume|blaine|surface|\bloi\b|share|replac|\bmax"
+)
+_PHRASES = {
+    "source": "paper|citation|doi ",
+    "fly_ash": "^ ash (kg|lb|$)",
+    "fiber_type": "fiber .*(type|shape)",
+    "fiber_kg_m3": "fiber .*(amount|quantity)",
+    "age_days": "^ time ",
+}
+"""What a draft may guess, marked as a guess, but a run must not."""
+_MOST_FIBER_PCT = 12
+_UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
+"""A result that states no unit, and whose median lies in this range, is in that unit."""
+
+
+class ColumnDraft:
+    """`found` maps each column to its headings, and `doubts` says why any are a guess."""
+
+    def __init__(self, sheet: Sheet, layout: Layout) -> None:
+        self.layout, self._headings = layout, headings(sheet)
+        self._match = match_headers(sheet.headers, layout.columns, {})
+        self._columns = {column.name: column for column in layout.columns}
+        self.doubts = {problem.column: problem.message for problem in self._match.problems}
+        self._denied: list[str] = []
+        self._find_ages(sheet)
+        self.certain = set(self._match.positions)
+        if not layout.engineered:
+            self._settle_fiber_amount()
+            self._guess_by_words()
+            self._guess_by_phrase()
+            self._guess_by_spelling()
+            self._guess_result()
+
+    @property
+    def found(self) -> dict[str, list[Heading]]:
+        positions = sorted(self._match.positions.items(), key=lambda item: item[1])
+        return {name: [self._headings[i] for i in places] for name, places in positions}
+
+    @property
+    def results(self) -> list[str]:
+        return [name for name in self.found if self.layout.is_result(name)]
+
+    def lines(self) -> Iterator[str]:
+        yield "columns:  # a list is summed" if self.found or self._denied else "columns: {}"
+        for name, found in self.found.items():
+            references = [heading.reference for heading in found]
+            value = references if len(found) > 1 else references[0]
+            yield f"  {setting(name, value, self.doubts.get(name, ''))}"
+        yield from (f"  {name}: null  # not in this sheet" for name in self._denied)
+        for column in self.layout.columns:
+            if column.required and column.name not in self.found:
+                yield f'  # {column.name}: "HEADER"  # CHECK: this is needed'
+        if units := list(self._units()):
+            yield from ("given_in:", *units)
+        yield from self._unused()
+
+    @property
+    def _spare(self) -> list[Heading]:
+        return [self._headings[i] for i in self._match.unused if not self._headings[i].is_empty]
+
+    def _take(self, column: Column, heading: Heading, doubt: str) -> None:
+        self._columns.setdefault(column.name, column)
+        self._match.positions.setdefault(column.name, []).append(heading.position)
+        if doubt:
+            self.doubts[column.name] = doubt
+
+    def _find_ages(self, sheet: Sheet) -> None:
+        positions = self._match.positions
+        results = {i: name for name in self.layout.measured for i in positions.get(name, [])}
+        for column, letters in aged_headers(self._match, self.layout, ()).items():
+            found = [self._headings[find_text(sheet.headers, letter)[0]] for letter in letters]
+            for heading in found:
+                positions.pop(results.get(heading.position, ""), None)
+            doubt = "one of several columns at this age" if len(found) > 1 else ""
+            self._take(column, main_result(found), doubt)
+
+    def _settle_fiber_amount(self) -> None:
+        """Without a unit, the amount of a fibre may be its volume or its mass."""
+        for name in set(self.doubts) & set(self.found):
+            column, heading = self._columns[name], self.found[name][0]
+            if "fiber" not in name or stated_unit(heading.text) or not heading.holds_numbers:
+                continue
+            kind = "mass" if heading.values.max() > _MOST_FIBER_PCT else "percent"
+            for rival in self.layout.columns:
+                alone = match_headers([heading.text], [rival], {}).positions
+                if alone and rival.kind == kind and column.kind in ("mass", "percent"):
+                    del self._match.positions[name]
+                    unit = "a mass" if kind == "mass" else "% by volume"
+                    self._take(rival, heading, f"no unit is stated, so taken as {unit}")
+                    break
+
+    def _guess_by_words(self) -> None:
+        """Find a material's name among other words, as in "#57 stone" and "Class F fly ash"."""
+        spellings = {
+            _words(spelling): column
+            for column in self.layout.columns
+            if column.kind == "mass" and "fiber" not in column.name
+            for spelling in (column.name, *column.aliases)
+        }
+        for heading in self._spare:
+            words = _words(heading.text)
+            if not heading.holds_numbers or _A_PROPERTY.search(words) or "fiber" in words:
+                continue
+            named = [text for text in spellings if text in words and len(text.strip()) > 2]
+            if named and heading.purpose in (None, Purpose.NAME):
+                column = spellings[max(named, key=len)]
+                if self._may_be(column, heading):
+                    self._take(column, heading, "guessed from a word in the header")
+
+    def _may_be(self, column: Column, heading: Heading) -> bool:
+        """The same material in a second unit is no second material."""
+        units = {stated_unit(h.text) for h in (heading, *self.found.get(column.name, []))}
+        stated = stated_unit(heading.text)
+        is_dose = (
+            column.dose_of and stated and stated.unit and stated.unit.dimension != Dimension.MASS
+        )
+        return len(units) == 1 and bool(fits(column, heading.text) or is_dose)
+
+    def _guess_by_phrase(self) -> None:
+        for name, phrase in _PHRASES.items():
+            if (column := self._columns.get(name)) and name not in self._match.positions:
+                for heading in self._spare:
+                    holds = column.kind == "id" or heading.holds_numbers != column.is_text
+                    if (
+                        re.search(phrase, _words(heading.text))
+                        and holds
+                        and fits(column, heading.text)
+                    ):
+                        self._take(column, heading, "guessed from the header's words")
+                        break
+
+    def _guess_by_spelling(self) -> None:
+        for column in self.layout.columns:
+            if column.name in self._match.positions:
+                continue
+            close = [self._headings[i] for i in resembling(self._match, column)]
+            fitting = [
+                heading
+                for heading in close
+                if fits(column, heading.text)
+                and (heading.holds_numbers and not column.is_text)
+                and (heading.purpose is None or self.layout.is_result(column.name))
+            ]
+            if fitting:
+                self._take(column, fitting[0], "guessed from the header's spelling")
+            elif close and not column.required:
+                self._denied.append(column.name)
+
+    def _guess_result(self) -> None:
+        column = self._columns[self.layout.measured[0]]
+        if any(self._columns[name].kind == "strength" for name in self.results):
+            return
+        numeric = [h for h in self._spare if h.holds_numbers and fits(column, h.text)]
+        if results := [heading for heading in numeric if heading.purpose == Purpose.RESULT]:
+            self._take(column, main_result(results), f"is this the {column.about.lower()}?")
+
+    def _units(self) -> Iterator[str]:
+        for name, (heading, *_) in self.found.items():
+            column = self._columns[name]
+            stated = stated_unit(heading.text, dimensions(column))
+            if column.dose_of and stated and plain(stated.text) == "%":
+                yield f"  {setting(name, '% of binder', 'or is it % of cement?')}"
+            elif not stated and name in self.results and heading.holds_numbers:
+                low, high, unit = _UNITS_BY_SIZE.get(column.unit, (0, 0, ""))
+                if low < heading.values.median() < high:
+                    yield f"  {setting(name, unit, 'guessed from the size of the numbers')}"
+
+    def _unused(self) -> Iterator[str]:
+        if possible := [heading for heading in self._spare if not heading.purpose]:
+            yield "# CHECK: these are not used. Name one under `columns`, or list it here:"
+            yield "# extra_inputs:"
+            yield from (f"#   - {quoted(heading.text)}" for heading in possible)
+        for purpose in Purpose:
+            if texts := [quoted(h.text) for h in self._spare if h.purpose == purpose]:
+                yield f"# not used ({purpose}): {', '.join(texts)}"
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(re.findall('[a-z]+', plain(text).replace('fibre', 'fiber')))} "

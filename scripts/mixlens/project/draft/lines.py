@@ -1,0 +1,81 @@
+"""The lines of a drafted config, and the sheet's columns as a draft looks at them."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from mixlens.core.schema import Column
+from mixlens.core.settings.reading import Reading
+from mixlens.sheet.headers import Match, find_text
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.problems import column_letter
+from mixlens.sheet.purposes import Purpose, purpose_of
+from mixlens.sheet.table import read_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Heading:
+    """A header with its cells, before anything says what it is."""
+
+    sheet: Sheet
+    position: int
+
+    @property
+    def text(self) -> str:
+        return self.sheet.headers[self.position]
+
+    @property
+    def reference(self) -> str:
+        """How a config names it: by its header or, if that is not its alone, by its letter."""
+        is_unique = find_text(self.sheet.headers, self.text) == [self.position]
+        return self.text if is_unique else f"${column_letter(self.position)}"
+
+    @property
+    def purpose(self) -> Purpose | None:
+        return purpose_of(self.text)
+
+    @cached_property
+    def values(self) -> pd.Series:
+        """Numbers in the sheet's own unit, or else texts."""
+        column, match = Column(self.text, "auto"), Match(self.sheet.headers)
+        match.positions[column.name] = [self.position]
+        reading = Reading(decimal="," if self.sheet.dialect.decimal == "," else ".")
+        return read_columns(self.sheet, match, [column], reading).values[column.name]
+
+    @property
+    def holds_numbers(self) -> bool:
+        return bool(self.values.dtype.kind == "f" and self.values.notna().any())
+
+    @property
+    def is_empty(self) -> bool:
+        return bool((self.sheet.cells[self.position] == "").all())
+
+
+def headings(sheet: Sheet) -> list[Heading]:
+    return [Heading(sheet, position) for position in range(len(sheet.headers))]
+
+
+def main_result(results: list[Heading]) -> Heading:
+    """Return the mean of replicates if there is one, or else the last strength, or the last."""
+
+    def rank(heading: Heading) -> tuple[bool, ...]:
+        words = (r"\b(std|sd|stdev|cov|dev)", "mean|av(era)?g", r"strength|psi|mpa|\bf'?c")
+        scatter, mean, strength = (re.search(w, heading.text, re.IGNORECASE) for w in words)
+        return not scatter, bool(mean), bool(strength)
+
+    return max(reversed(results), key=rank)
+
+
+def setting(key: str, value: object, check: str = "") -> str:
+    return f"{quoted(key)}: {quoted(value)}" + (f"  # CHECK: {check}" if check else "")
+
+
+def quoted(value: object) -> str:
+    """Quote all but plain names, since YAML reads such words as "no" and "on" as booleans."""
+    is_plain = isinstance(value, str) and re.fullmatch("[a-z][a-z0-9_]{2,}", value)
+    if is_plain and value not in ("true", "false", "null", "yes", "off"):
+        return str(value)
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,166 @@
+"""`mixlens init` drafts what a sheet holds. Every value here is made up."""
+
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from mixlens.cli import main
+from mixlens.data.prepare import prepare
+from mixlens.project.config import load_studies, read_config
+from support import ASH_DEMO, UHPC_DEMO, cells
+
+ROWS = 40
+RANDOM = np.random.default_rng(0)
+CEMENT, NOISE = RANDOM.integers(300, 450, ROWS), RANDOM.normal(0, 3, (4, ROWS)).round(1)
+STRENGTH = (CEMENT / 10 + NOISE[0]).round(1)
+ORDINARY = {"Cement": CEMENT, "Water": 175, "Sand": 1150 - CEMENT, "Gravel": 1050}
+
+
+@pytest.fixture
+def draft(tmp_path, monkeypatch):
+    def drafted(table, *options):
+        path = tmp_path / "My mixes.xlsx"
+        if isinstance(table, openpyxl.Workbook):
+            table.save(path)
+        else:
+            pd.DataFrame(table).to_excel(path, index=False)
+        assert main(["init", str(tmp_path / "new"), "--data", str(path), *options]) == 0
+        monkeypatch.chdir(tmp_path / "new")
+        return load_studies(read_config(Path("config.yaml")))["my_mixes"]
+
+    return drafted
+
+
+def workbook(rows, *merges):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for span in merges:
+        book.active.merge_cells(span)
+    return book
+
+
+def test_a_plain_project_has_every_demo_and_template(tmp_path):
+    assert main(["init", str(tmp_path)]) == 0
+    studies = load_studies(read_config(tmp_path / "config.yaml")).values()
+    assert {s.recipe for s in studies if (tmp_path / s.data[0]).exists()} == {
+        "uhpc",
+        "scm",
+        "concrete",
+    }
+    assert (tmp_path / "data/templates/concrete.csv").exists()
+
+
+def test_a_plants_log_in_us_units(draft):
+    head = [
+        ["QC log"],
+        ["Date", "Ticket #", "Weights (lb/yd³)", *[None] * 4, "Water (gal)", "HRWR (oz/cwt)"],
+        [None, None, "Cement Type I/II", "Class F Fly Ash", "#57 Stone", "#8 Stone", "C-33 Sand"],
+    ]
+    head[1] += ["w/cm", "Slump (in.)", "Compressive Strength (psi)"]
+    head[2] += [*[None] * 4, "7 day", "28 day"]
+    masses = [100, 1400, 400, 1300, 30, 5, 0.42]
+    rows = [
+        [
+            date(2024, 1, 1 + i % 28),
+            900 + i,
+            500 + 5 * i,
+            *masses,
+            "4 1/2",
+            3000 + 30 * i,
+            4000 + 40 * i,
+        ]
+        for i in range(ROWS)
+    ]
+    study = draft(workbook(head + rows, "C2:G2", "L2:M2"))
+    first = prepare(study.preparation, study.split).mixes.loc["4@28d"]
+    # By hand: 1 lb/yd³ is 0.59328 kg/m³, a gallon of water is 8.3454 lb, and a fl oz is 29.574 mL.
+    expected = {
+        "cement": 296.64,
+        "fly_ash": 59.33,
+        "coarse_aggregate": 1067.9,
+        "water": 148.53,
+        "superplasticizer": 6 * 5 * 0.029574 / 0.76455,
+        "slump_mm": 114.3,
+        "compressive_mpa": 27.579,
+    }
+    assert first[list(expected)].to_dict() == pytest.approx(expected, rel=1e-4)
+
+
+def test_long_headers_with_remarks_need_no_guess(draft):
+    table = {f"{name} (component 1)(kg in a m^3 mixture)": v for name, v in ORDINARY.items()}
+    table |= {"Age (day)": 28, "Concrete compressive strength(MPa, megapascals) ": STRENGTH}
+    assert draft(table).recipe == "concrete"
+    assert "CHECK" not in Path("config.yaml").read_text(encoding="utf-8")
+
+
+def test_units_that_a_sheet_leaves_out_are_guessed_aloud(draft):
+    study = draft(
+        ORDINARY
+        | {"SP (%)": 0.8, "Strength 1": 145 * STRENGTH + 50, "Strength (mean)": 145 * STRENGTH}
+    )
+    assert study.columns["compressive_mpa"] == ["Strength (mean)"]
+    assert study.given_in == {"superplasticizer": "% of binder", "compressive_mpa": "psi"}
+    assert "compressive_mpa: psi  # CHECK" in Path("config.yaml").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "recipe"),
+    [
+        (cells(UHPC_DEMO, 40), [], "uhpc"),
+        (cells(UHPC_DEMO, 40), ["--recipe", "concrete"], "concrete"),
+        (cells(ASH_DEMO, 60), [], "scm"),
+        (ORDINARY | {"Fibre volume (%)": 0.5, "Strength": STRENGTH}, [], "concrete"),
+        (ORDINARY | {"Strength": STRENGTH}, ["--recipe", "custom"], "custom"),
+        (
+            {"Author": "A", "W/B": CEMENT / 1000, "Fiber type": "PE", "Peak (MPa)": STRENGTH},
+            [],
+            "custom",
+        ),
+    ],
+)
+def test_the_recipe_suits_the_sheet(draft, table, options, recipe):
+    assert draft(table, *options).recipe == recipe
+
+
+def test_results_replicates_and_names_are_no_inputs(draft):
+    table = {
+        "Specimen": [f"K{i}" for i in range(ROWS)],
+        "Tag": [f"T{i}" for i in range(ROWS)],
+        "paper_id": np.arange(ROWS) // 8,
+        "w/b": (175 / CEMENT).round(2),
+        "Cube 1": STRENGTH + NOISE[1],
+        "Second": STRENGTH + NOISE[2] / 3,
+        "Mean strength": STRENGTH,
+        "Slump (mm)": 100 + NOISE[3],
+    }
+    study = draft(table)
+    assert (study.target, study.source, study.features) == ("Mean strength", "paper_id", ["w/b"])
+
+
+def test_columns_under_a_merged_header_are_kept(draft):
+    head = [["Source", "Binder", None, "Curing temp", "Strength"], [None, "Cement", "Silica fume"]]
+    rows = [["L0", 700 + i, 100 + i % 7, 20 + i % 2 * 70, STRENGTH[i]] for i in range(ROWS)]
+    assert draft(workbook(head + rows, "B1:C1")).features == [
+        "Cement",
+        "Silica fume",
+        "Curing temp",
+    ]
+
+
+def test_two_sheets_are_a_question(tmp_path, capsys):
+    book = workbook([["Powder", "Dose", "28D"], ["P0", 14, 28.6]])
+    book.copy_worksheet(book.active)
+    book.save(tmp_path / "a.xlsx")
+    assert main(["init", str(tmp_path / "new"), "--data", str(tmp_path / "a.xlsx")]) == 1
+    assert "--sheet" in capsys.readouterr().err
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_draft_that_cannot_run_says_why(draft, capsys):
+    draft(ORDINARY | {"Strength": ["broke", *STRENGTH[1:]]})
+    assert "row 2, column E (Strength): 'broke' is not a number" in capsys.readouterr().out
