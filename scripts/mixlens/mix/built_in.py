@@ -143,7 +143,7 @@ BUILT_IN = (
         "limestone, limestone filler, lp",
     ),
     _QUARTZ,
-    _like(_QUARTZ, "Silica powder", 2650, "silica flour"),
+    _like(_QUARTZ, "Silica powder", None, "silica flour"),
     _like(_QUARTZ, "Glass powder", None, "ground glass").model_copy(
         update={"role": MaterialRole.SCM}
     ),
