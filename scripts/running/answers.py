@@ -15,6 +15,8 @@ MOST_FINDINGS, MOST_ROWS = 12, 5
 class Line(NamedTuple):
     text: str
     style: str = ""
+    is_prose: bool = False
+    """Prose is wrapped to a terminal's width. A path is not, so that it can be copied."""
 
 
 def ending(current: set[Path]) -> Iterator[Line]:
@@ -37,11 +39,12 @@ def first_look(outputs: Iterable[Path]) -> Iterator[Line]:
 
 def _answers(folder: Path, path: Path) -> Iterator[Line]:
     summary = json.loads(path.read_bytes())
-    names = dict.fromkeys(filter(None, (folder.name, summary["title"])))
+    title = summary["title"]
+    heading = title if title.startswith(folder.name) else f"{folder.name}: {title}"
     simulated = " (simulated data)" if summary["simulated"] else ""
-    yield Line(f"\n{': '.join(names)}{simulated}", "bold")
-    yield from (Line(f"  {text}") for text in summary["answers"])
-    yield from (Line(f"  Check: {text}", "yellow") for text in summary["attention"])
+    yield Line(f"\n{heading}{simulated}", "bold")
+    yield from (Line(f"  {text}", is_prose=True) for text in summary["answers"])
+    yield from (Line(f"  Check: {text}", "yellow", is_prose=True) for text in summary["attention"])
     yield Line(f"  Open {folder / 'report.html'}", "green")
 
 

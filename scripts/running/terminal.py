@@ -2,6 +2,7 @@
 
 import logging
 import re
+import textwrap
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -140,7 +141,10 @@ class Terminal(logging.Handler):
 
     def _print(self, lines: Iterable[Line]) -> None:
         for line in lines:
-            self._console.print(line.text, style=line.style, soft_wrap=True)
+            text = line.text
+            if line.is_prose and self._console.is_terminal:
+                text = textwrap.fill(text, self._console.width, subsequent_indent="    ")
+            self._console.print(text, style=line.style, soft_wrap=True)
 
 
 def step_name(log: str) -> str:

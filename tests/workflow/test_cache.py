@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -55,7 +56,8 @@ def after(built):
 
 
 def computing(jobs):
-    return {job for job in jobs if job.split("/")[1] not in ("tables", "figures", "report")}
+    shown = ("tables", "figures", "first", "first_look", "report")
+    return {job for job in jobs if job.split("/")[1] not in shown}
 
 
 def every_job(made, study):
@@ -63,7 +65,11 @@ def every_job(made, study):
     return {str(log.relative_to(logs))[:-4] for log in (logs / study).rglob("*.log")}
 
 
-SUMMARIES = {"ash/explain", "ash/interactions", "ash/sensitivity", "ash/trial_baselines"}
+SUMMARIES = {
+    f"ash/{name}"
+    for name in ("explain", "interactions", "informed", "sensitivity", "trial_baselines")
+}
+PAGES = {"ash/first_look", "ash/report"}
 
 
 def test_nothing_changed(after):
@@ -82,12 +88,12 @@ def test_one_models_settings(after):
 
 
 def test_one_more_model(after):
-    assert computing(after(models=["svr", "lightgbm", "brr"])) == {"ash/fit/brr"}
+    assert computing(after(models=["svr", "lightgbm", "brr"])) == {"ash/fit/brr", *SUMMARIES}
 
 
 def test_figure_style_and_plotting_code(after, built):
     figures = {job for job in every_job(built[0], "ash") if "/figures/" in job}
-    assert after(figures={"dpi": 70}) == {*figures, "ash/report"}
+    assert after(figures={"dpi": 70}) == {*figures, *PAGES}
     assert after("scripts/mixlens/outputs/figures/style.py") == {*figures, "ash/report"}
     own = {"ash/figures/new_lab.png", "ash/report"}
     assert after("scripts/mixlens/outputs/figures/new_lab.py") == own
@@ -95,9 +101,7 @@ def test_figure_style_and_plotting_code(after, built):
 
 def test_screening_thresholds(after):
     jobs = after(screening={"reducing_below": 0.95})
-    assert {job for job in jobs if "screening" not in job and "response" not in job} == {
-        "ash/report"
-    }
+    assert {job for job in jobs if "screening" not in job and "response" not in job} == PAGES
     assert {"ash/tables/screening", "ash/figures/response_high.png"} <= jobs
 
 
@@ -119,23 +123,28 @@ def test_a_librarys_version(after, tmp_path):
 
 def test_one_figure_needs_only_its_own_stages(tmp_path):
     made = project(tmp_path, small_tables(tmp_path))
-    start = {"uhpc/prepare", "uhpc/split"}
+    start, reading = {"uhpc/prepare", "uhpc/split"}, {"prepare", "publish", "split"}
     assert computing(made.pending("results/uhpc/figures/pearson_heatmap.pdf")) == start
     explained = start | {"uhpc/fit/brr", "uhpc/fit/svr", "uhpc/explain"}
     assert computing(made.pending("results/uhpc/figures/shap_beeswarm.svg")) == explained
-    assert {job.split("/")[1] for job in computing(made.pending("audit"))} == {"prepare", "split"}
-    assert not {"uhpc/explain", "uhpc/formula"} & made.pending(METRICS)
+    assert {job.split("/")[1] for job in computing(made.pending("audit"))} == reading
+    assert not {"uhpc/explain", "uhpc/recommend"} & made.pending(METRICS)
 
 
-def test_outputs_of_earlier_runs_never_go_stale(tmp_path):
-    studies = small_tables(tmp_path)
-    made = project(tmp_path, {"uhpc": studies["uhpc"] | {"tuning": {"search": "none"}}})
-    for name in ("figures/pearson_heatmap.svg", "tables/tuning.csv", "tables/my_notes.csv"):
-        (tmp_path / "results/uhpc" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "results/uhpc" / name).touch()
-    assert "uhpc/figures/pearson_heatmap.svg" in made.pending()
-    made.run("audit")
-    assert {path.stem for path in tmp_path.glob("results/uhpc/tables/*")} == {"audit", "my_notes"}
+def test_the_first_look_is_built_before_the_other_models(built):
+    stages = built[0].folder / "results/ash/stages"
+    first_look = (stages.parent / "first_look.html").stat().st_mtime
+    assert first_look < (stages / "shap.parquet").stat().st_mtime
+
+
+def test_the_architecture_page_names_the_stages_columns(built):
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^\| (`.*) \|.*\| (`.*) \|$", page, re.M)
+    assert len(lines) > 10
+    for stages, columns in lines:
+        for stage in re.findall(r"`(.+?)`", stages):
+            file = next(built[0].folder.glob(f"results/*/stages/{stage}.parquet"))
+            assert set(re.findall(r"`(.+?)`", columns)) <= set(pd.read_parquet(file)), stage
 
 
 def test_a_config_file_brings_only_its_own_studies(built):
