@@ -31,6 +31,12 @@ def test_a_model_that_is_no_better_than_the_average_is_called_so(uhpc):
     assert useless.short.endswith("That is no better than guessing the average (5.00 MPa).")
 
 
+def test_the_recommended_models_range_is_not_credited_to_another_model(uhpc):
+    coverage = pd.DataFrame([{"rmse": 3.0, "level": 0.9, "width": 8.0, "coverage": 0.88}])
+    tables = {"metrics": metrics().query("model != 'recommended'"), "coverage": coverage}
+    assert "recommended model is typically off by 3.00" in accuracy.error(Part(uhpc, tables)).short
+
+
 def test_the_error_of_a_ratio_is_explained(ash):
     answer = accuracy.error(Part(ash, {"metrics": metrics(recommended=0.18)}))
     assert "0.180 in the strength ratio, which is 18% of the control's strength" in answer.short

@@ -63,7 +63,7 @@ def test_the_reports_numbers_are_the_tables_numbers(awkward, page):
         (first_screen(page), r"uessing the average (?:is off by |\()", rmse["mean", "new_source"]),
         (first_screen(page), "its best rival, BRR[^,]*, by ", rival["new_source"]),
         (words(page), "is BRR, with an error of ", rmse["brr", "cv"]),
-        (words(page), "the error in just those labs is ", trials["recommended", 0]),
+        (words(page), "an error of its own, ", trials["recommended", 0]),
         (words(page), "With 3 trials it is ", trials["recommended", 3]),
     ]:
         found = re.search(pattern + r"([\d.]+\d)", text)[1]

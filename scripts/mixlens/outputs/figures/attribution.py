@@ -13,7 +13,7 @@ from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, MOST_FEATURES, RED,
 from mixlens.outputs.words import brief, counted, feature_label, level_label
 
 SWARM_BINS = 70
-MOST_LEVELS = 6
+SWARM_LEVELS = 6
 WATERFALL_STEPS = 8
 LONGEST_NAME_IN_A_COLUMN = 34
 
@@ -108,8 +108,7 @@ def _swarm_lines(points: pd.DataFrame, feature: Feature) -> Iterator[tuple[str, 
     if not feature.categorical:
         yield feature_label(feature), points
         return
-    common = points["level"].value_counts().index[:MOST_LEVELS]
-    levels = points.groupby(points["level"].where(points["level"].isin(common), "others"))
+    levels = points.groupby(style.common_levels(points["level"], SWARM_LEVELS))
     for level, own in sorted(levels, key=lambda pair: -pair[1]["shap"].mean()):
         yield f"{short(feature.about or feature.name, 22)}: {level_label(feature, str(level))}", own
 

@@ -12,6 +12,7 @@ from mixlens.core.settings.fitting import Tuning
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import output
 from mixlens.outputs.figures.style import BLUE, GREY, PALETTE, feature_labels, name_rows, panels
+from mixlens.outputs.words import counted
 
 
 @output("Data")
@@ -39,7 +40,7 @@ def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tun
         ],
         "Models": [
             "Imputation and encoding inside each fold",
-            f"{len(models)} models"
+            counted(len(models), "model")
             + (", with and without weights" if is_weighted else ", untuned"),
             tuning.search != "none" and f"Bayesian search, {tuning.evaluations} candidates each",
             "Scored by R², RMSE and MAE",
@@ -53,11 +54,13 @@ def flow_chart(rows: pd.DataFrame, data: Dataset, models: list[str], tuning: Tun
             "An explicit formula",
         ],
     }
-    figure, (axes,) = panels(height=3)
-    axes.set(xlim=(-0.5, len(stages) - 0.5), ylim=(4.55, -0.45))
+    columns = [[name, *filter(None, steps)] for name, steps in stages.items()]
+    depth = max(map(len, columns))
+    figure, (axes,) = panels(height=0.6 * depth)
+    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(depth - 0.45, -0.45))
     axes.axis("off")
-    for x, (name, steps) in enumerate(stages.items()):
-        for y, text in enumerate([name, *filter(None, steps)]):
+    for x, column in enumerate(columns):
+        for y, text in enumerate(column):
             box = axes.add_patch(FancyBboxPatch((x - 0.4, y - 0.38), 0.8, 0.76, "round,pad=0.02"))
             box.set(facecolor=(PALETTE[x], 0.12 if y else 0.45), edgecolor=PALETTE[x])
             weight = "normal" if y else "bold"

@@ -139,7 +139,8 @@ def _coloured(
     y, other = y.reindex(x.index), _of(shap, partner)
     axes.axhline(0, color=LIGHT, linewidth=0.6, zorder=0)
     if schema[partner].categorical:
-        for count, (level, rows) in enumerate(other.groupby("level").groups.items()):
+        levels = style.common_levels(other["level"], len(style.PALETTE) - 1)
+        for count, (level, rows) in enumerate(levels.groupby(levels).groups.items()):
             label = style.short(level_label(schema[partner], str(level)), 16)
             axes.scatter(x[rows], y[rows], label=label, **style.CLOUD, **style.series(count))
         axes.legend(title=style.title(schema[partner], 30), fontsize="small")

@@ -26,7 +26,8 @@ SEQUENTIAL = "viridis"
 SINGLE_COLUMN, DOUBLE_COLUMN = 3.5, 7.5
 """The two widths of a figure, in inches. Rendering stretches each to the study's own."""
 CLOUD: dict[str, Any] = {"s": 10, "alpha": 0.55, "linewidths": 0}
-MOST_FEATURES = 25
+MOST_FEATURES, MOST_LEVELS = 25, 12
+OTHERS = "all others"
 FAR_OUT = 2
 """A value is far out if it lies this many spans of the middle 90% beyond that span."""
 STRIP = 0.04
@@ -162,8 +163,14 @@ def positions(
     return values.mask(values < low, low - 2 * strip).mask(values > high, high + 2 * strip)
 
 
+def common_levels(levels: pd.Series, most: int) -> pd.Series:
+    """Keep the commonest levels of a category, and put the rest together."""
+    return levels.where(levels.isin(levels.value_counts().index[:most]), OTHERS)
+
+
 def _level_positions(stated: pd.Series, axes: Axes, feature: Feature, width: int) -> pd.Series:
-    levels = sorted(stated.unique())
+    stated = common_levels(stated, MOST_LEVELS)
+    levels = sorted(stated.unique(), key=lambda level: (level == OTHERS, level))
     labels = [short(level_label(feature, level), 16) for level in levels]
     is_upright = max(map(len, labels)) * len(labels) < 1.2 * width
     axes.set_xticks(range(len(levels)), labels, rotation=0 if is_upright else 90)

@@ -128,10 +128,12 @@ class Content:
         return len(self.parts) > 1
 
     @property
+    def subject(self) -> str:
+        return self.study.title or ("Concrete mixes" if self.has_several else self.first.title)
+
+    @property
     def title(self) -> str:
-        if self.study.title:
-            return self.study.title
-        return self.name if self.has_several else f"{self.name}: {self.first.title}"
+        return self.study.title or f"{self.name}: {self.subject}"
 
     @property
     def credit(self) -> str:

@@ -22,7 +22,7 @@ def summary(content: Content) -> str:
     warnings = [*attention.alarms(content), *attention.figure_warnings(content)]
     return json.dumps(
         {
-            "title": content.title,
+            "title": content.subject,
             "simulated": content.study.simulated,
             "answers": lines,
             "attention": [*warnings, attention.data(content).short],

@@ -11,7 +11,7 @@ from mixlens.outputs.report.answers.scores import (
     WHERE,
     beats_guessing,
     between,
-    model_name,
+    recommended_scores,
     untuned_scores,
 )
 from mixlens.outputs.report.content import Part
@@ -25,11 +25,11 @@ def error(part: Part) -> Answer | None:
     scores = untuned_scores(part, part.data.holdout)
     if scores.empty:
         return None
-    own, guess = predicting_scores(scores), scores.at[BASELINE, "rmse"]
+    own, guess = recommended_scores(part), scores.at[BASELINE, "rmse"]
     where = f"For a new mix in {own_labs(part)}"
     if part.data.has_sources:
         where = "In a lab that it has never seen"
-    short = f"{where}, {model_name(str(own.name), own['label'])} is typically off by "
+    short = f"{where}, the recommended model is typically off by "
     short += part.amount(own["rmse"])
     if part.is_ratio:
         short += f" in the strength ratio, which is {own['rmse']:.0%} of the control's strength"
@@ -42,7 +42,7 @@ def error(part: Part) -> Answer | None:
         whose = "" if part.data.has_sources else f" for {own_labs(part)}"
         short += (
             f" Its {held['level']:.0%} range{whose} is {part.amount(held['width'])} wide, and held "
-            f"{held['coverage']:.0%} of such results."
+            f"{held['coverage']:.0%} of the results."
         )
     if not part.data.has_sources:
         short += f" {OTHER_LABS}"
@@ -55,28 +55,23 @@ def trials(part: Part) -> Answer | None:
     before, after = gain
     count, change = int(after["trial_mixes"]), 1 - after["rmse"] / before["rmse"]
     short = (
-        f"Testing {count} of your own mixes first {'cut' if change > 0 else 'raised'} the error by "
+        f"Testing {count} of a lab's own mixes first {'cut' if change > 0 else 'raised'} the error by "
         f"{abs(change):.0%}, in the {counted(after['sources'], 'lab')} with enough mixes to try it."
     )
     table = part.table("new_lab")
     others = table[(table["model"] != RECOMMENDED) & (table["trial_mixes"] == count)]
     evidence = [
-        f"Trial mixes can only be tried on labs that tested many mixes, here {after['sources']}. "
-        f"Without trials the error in just those labs is {part.amount(before['rmse'])}, which is "
-        f"why it differs from the figure for all labs. With {counted(count, 'trial')} it is "
-        f"{part.amount(after['rmse'])}. The range goes from {number(before['width'])} to "
-        f"{part.amount(after['width'])} wide, and then holds {after['coverage']:.0%} of results."
+        f"Trial mixes are tried on the labs that tested many mixes, here {after['sources']} of "
+        f"{part.labs}, and scored on their other mixes. So this comparison starts from an error of "
+        f"its own, {part.amount(before['rmse'])}, and not from the one above. With "
+        f"{counted(count, 'trial')} it is {part.amount(after['rmse'])}. The range goes from "
+        f"{number(before['width'])} to {part.amount(after['width'])} wide, and then holds "
+        f"{after['coverage']:.0%} of results."
     ]
     if len(others):
         errors = (f"{row.label}: {part.amount(row.rmse)}" for row in others.itertuples())
         evidence.append(f"Other uses of the same trials leave these errors. {'. '.join(errors)}.")
     return Answer("New lab", "What do trial mixes buy?", short, evidence)
-
-
-def predicting_scores(scores: pd.DataFrame) -> pd.Series:
-    """Return the recommended model's row, or the best one in a study that does not score it."""
-    models = scores.drop(BASELINE)
-    return models.loc[RECOMMENDED if RECOMMENDED in models.index else models["rmse"].idxmin()]
 
 
 def trial_gain(part: Part) -> tuple[pd.Series, pd.Series] | None:
@@ -93,7 +88,7 @@ def own_labs(part: Part) -> str:
 
 
 def _evidence(part: Part, scores: pd.DataFrame) -> Iterator[str]:
-    own, where = predicting_scores(scores), WHERE[part.data.holdout]
+    own, where = recommended_scores(part), WHERE[part.data.holdout]
     if part.data.has_sources:
         yield (
             f"Each of the {part.labs} labs was predicted by a model that had seen none of its "
@@ -107,9 +102,10 @@ def _evidence(part: Part, scores: pd.DataFrame) -> Iterator[str]:
             "ages and replicates, was predicted by a model that had not seen it. In another lab, "
             "expect more error, and test a few mixes first."
         )
+    fit = f" and an R² of {own['r2']:.2f}" if "r2" in own else ""
     yield (
-        f"{capitalised(where)}, {model_name(str(own.name), own['label'])} has a typical error "
-        f"(RMSE) of {part.amount(own['rmse'])}{between(own, 'rmse')} and an R² of {own['r2']:.2f}."
+        f"{capitalised(where)}, the recommended model has a typical error (RMSE) of "
+        f"{part.amount(own['rmse'])}{between(own, 'rmse')}{fit}."
     )
     if part.is_ratio:
         yield (
@@ -118,9 +114,9 @@ def _evidence(part: Part, scores: pd.DataFrame) -> Iterator[str]:
             "a control of 40 MPa is 4 MPa."
         )
     cv = untuned_scores(part, Validation.CV)
-    if part.data.has_sources and own.name in cv.index:
+    if part.data.has_sources and RECOMMENDED in cv.index:
         yield (
-            f"In cross-validation the same model's error is {part.amount(cv.at[own.name, 'rmse'])}."
+            f"In cross-validation its error is {part.amount(cv.at[RECOMMENDED, 'rmse'])}."
             " There it has seen other results of the same labs, so that figure does not tell how "
             "it will do in yours."
         )

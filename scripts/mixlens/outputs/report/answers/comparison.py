@@ -13,6 +13,9 @@ from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, model_n
 from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import capitalised, listed
 
+PAIR_AND_MEAN = 3
+"""With no more models than this, the verdict has named them all."""
+
 
 def best(part: Part) -> Answer | None:
     differences = part.table("model_differences")
@@ -35,7 +38,7 @@ def _verdict(part: Part, rows: pd.DataFrame) -> str:
         text = f"{where} there is no clear winner."
     duels = rivals[rivals["validation"] == validation]
     if duels.empty:
-        return f"{text} The least error, {part.amount(leader['rmse'])}, is that of {name}."
+        return f"{text} {capitalised(name)} is off by {part.amount(leader['rmse'])}."
     duel = duels.iloc[0]
     told = " with the same extra inputs" if duel["variant"] == Variant.INFORMED else ""
     text += (
@@ -48,7 +51,7 @@ def _verdict(part: Part, rows: pd.DataFrame) -> str:
 def _level(rows: pd.DataFrame) -> str:
     others = rows.iloc[1:]
     level = others[others["standing"] == Standing.LEVEL]
-    if level.empty:
+    if level.empty or len(rows) <= PAIR_AND_MEAN:
         return ""
     names = dict.fromkeys(map(model_name, level["model"], level["label"]))
     return f" Too close to the leader, or too erratic, to be ranked behind it: {listed(names)}."

@@ -9,7 +9,7 @@ from mixlens.outputs.report.answers.drivers import drivers
 from mixlens.outputs.report.answers.formula import formula
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.answers.replays import replays
-from mixlens.outputs.report.answers.scores import beats_guessing, untuned_scores
+from mixlens.outputs.report.answers.scores import beats_guessing, recommended_scores, untuned_scores
 from mixlens.outputs.report.content import Content, Part
 from mixlens.outputs.report.printed import PrintedTable, printed_columns
 
@@ -41,7 +41,7 @@ def overview(content: Content) -> PrintedTable:
 
 def _overview_row(part: Part) -> dict[str, object]:
     scores = untuned_scores(part, part.data.holdout)
-    rmse = accuracy.predicting_scores(scores)["rmse"]
+    rmse = recommended_scores(part)["rmse"]
     row: dict[str, object] = {
         "title": part.title,
         "results": len(part.data.features),

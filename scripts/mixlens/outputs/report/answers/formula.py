@@ -5,8 +5,14 @@ from mixlens.core.schema import with_unit
 from mixlens.core.settings.analysis import FOUND_FORMULA
 from mixlens.models import BASELINE
 from mixlens.outputs.report.answers import Answer
-from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, untuned_scores
+from mixlens.outputs.report.answers.scores import (
+    WHERE,
+    beats_guessing,
+    recommended_scores,
+    untuned_scores,
+)
 from mixlens.outputs.report.content import Part
+from mixlens.outputs.words import number
 
 
 def formula(part: Part) -> Answer | None:
@@ -17,8 +23,9 @@ def formula(part: Part) -> Answer | None:
     rmse = chosen[f"{part.data.holdout}_rmse"]
     if beats_guessing(rmse, scores):
         short = (
-            f"Yes. It is typically off by {part.amount(rmse)} {where}, where guessing the average "
-            f"is off by {part.amount(scores.at[BASELINE, 'rmse'])}."
+            f"Yes. It is typically off by {part.amount(rmse)} {where}, against "
+            f"{number(recommended_scores(part)['rmse'])} for the recommended model and "
+            f"{number(scores.at[BASELINE, 'rmse'])} for guessing the average."
         )
     else:
         short = f"None that beats guessing the average {where}."

@@ -23,6 +23,14 @@ def untuned_scores(part: Part, validation: str) -> pd.DataFrame:
     return untuned_runs(metrics, validation).set_index("model") if len(metrics) else metrics
 
 
+def recommended_scores(part: Part) -> pd.Series:
+    """Return its scores on the holdout. It predicts even where the study compares only others."""
+    scores = untuned_scores(part, part.data.holdout)
+    return (
+        scores.loc[RECOMMENDED] if RECOMMENDED in scores.index else part.table("coverage").iloc[0]
+    )
+
+
 def beats_guessing(rmse: float, scores: pd.DataFrame) -> bool:
     return bool(rmse < scores.at[BASELINE, "rmse"] * (1 - TIE))
 
