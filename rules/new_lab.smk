@@ -6,6 +6,7 @@ rule recommend:
         data=stage("data"),
     output:
         trials=STAGES + "trials.parquet",
+        ages=STAGES + "ages.parquet",
         recommended=STAGES + "recommended.npz",
         fold_models=STAGES + "fold_models.npz",
     log:
@@ -20,13 +21,13 @@ rule recommend:
 rule trial_baselines:
     input:
         data=stage("data"),
-        fits=per_plan(lambda plan: plan.fits(plan.contenders)),
+        fits=per_plan(lambda plan: [*plan.fits(plan.contenders), plan.stage("informed")]),
     output:
         trials=STAGES + "trial_baselines.parquet",
     log:
         LOGS + "trial_baselines.log",
     priority: 30
     params:
-        task=task("trial_baselines", choices=lambda plan: plan.choices(plan.contenders)),
+        task=task("trial_baselines"),
     run:
         execute(params.task, input, output, log)

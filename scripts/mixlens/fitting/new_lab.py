@@ -68,7 +68,7 @@ def lab_table(data: Dataset) -> Table:
         y=data.target.to_numpy(dtype=float),
         laws=laws_of(data.schema),
         sources=sources_of(data.features),
-        mixes=pd.factorize(_mixes(data))[0],
+        mixes=pd.factorize(data.folds["mix"])[0],
         folds=data.folds["source_fold"].to_numpy(),
         new_labs=data.has_sources,
     )
@@ -79,7 +79,7 @@ def trial_draws(data: Dataset, settings: NewLabReplay, seed: int) -> list[Draw]:
     if not data.has_sources:
         return []
     X, size = data.features[data.schema.all_names], max(settings.counts)
-    return draw_trials(X, _mixes(data), data.features["source"], size, settings.draws, seed)
+    return draw_trials(X, data.folds["mix"], data.features["source"], size, settings.draws, seed)
 
 
 def identify(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
@@ -87,8 +87,3 @@ def identify(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     rows = data.features[["source", data.schema.target.name]].iloc[table["position"]]
     measured = rows[data.schema.target.name].to_numpy()
     return table.assign(row=rows.index, source=rows["source"].to_numpy(), measured=measured)
-
-
-def _mixes(data: Dataset) -> pd.Series:
-    inputs = data.features.groupby(data.schema.all_names, dropna=False).ngroup()
-    return data.folds.get("mix", inputs)

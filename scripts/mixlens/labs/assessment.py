@@ -14,8 +14,10 @@ from mixlens.core.schema import Law
 
 from .calibrated import FoldModel
 from .calibration import SHARES, Calibration, conformal_spreads, stand_in
+from .fitted import FULL, QUICK, Effort
 from .forecast import Floats, Forecast, Positions
-from .regressor import FULL, QUICK, Effort, LabRegressor, rows_by_source
+from .lab import LabView
+from .regressor import LabRegressor, rows_by_source
 from .trials import Draw
 
 #: The draws that a fold's calibration replays, at least: more would hardly move a quantile.
@@ -97,16 +99,17 @@ def assess(
 def _forecast_fold(
     regressor: LabRegressor, table: Table, fold: int, draws: list[Draw], counts: Sequence[int]
 ) -> Iterator[_Outcome]:
-    new_lab, points = regressor.lab(), regressor.fitted.encoder.encode(table.X)
+    new_lab = regressor.lab()
+    points = new_lab.encode(table.X[table.folds == fold])
+    in_fold = np.flatnonzero(table.folds == fold)
     for source, rows in table.labs_in(fold).items():
-        own_draws = [draw for draw in draws if draw.source == source]
-        if not own_draws:
-            lab = regressor.lab(source=source) if source in regressor.sources else new_lab
+        if not table.new_labs:
+            lab = regressor.lab(source=source)
             yield _Outcome(source, None, 0, rows, lab.forecast(table.X.iloc[rows]))
             continue
-        view = new_lab.view_of(points[rows])
+        view = LabView(new_lab, points[in_fold.searchsorted(rows)])
         yield _Outcome(source, None, 0, rows, view.forecast)
-        for draw in own_draws:
+        for draw in (draw for draw in draws if draw.source == source):
             for count in counts:
                 trials = draw.trials(count)
                 forecast = view.given(rows.searchsorted(trials), table.y[trials])

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from .calibration import Calibration
-from .regressor import Fitted, LabRegressor
+from .fitted import Fitted
+from .regressor import LabRegressor
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ from .laws import Ramps
 NEW_LAB = -1
 KNOTS = 33
 MAX_SPAN = 4.0
+#: Where a scale may turn from plain to logarithmic, as shares of the typical value.
+LOGARITHMIC_ABOVE = (1, 0.1, 0.001)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,13 @@ class Points:
     #: Rows that differ in age alone share a number.
     mix: Positions
     lab: Positions
+    #: The first guess, which the process corrects.
+    guess: Floats
+
+    @property
+    def reach(self) -> Floats:
+        """How far each row's dose can move a ratio from 1. For other targets, it is 1."""
+        return self.basis[:, 0]
 
     def __len__(self) -> int:
         return len(self.mix)
@@ -46,7 +55,7 @@ class Points:
 
 @dataclass(frozen=True)
 class Number:
-    """Half value and half rank, so that neither outliers nor orders of magnitude dominate.
+    """On a plain or a logarithmic scale, whichever spreads the rows more evenly.
 
     Beyond the training range the nearest end is used, and a gap gets the mean.
     """
@@ -59,9 +68,9 @@ class Number:
     def of(cls, name: str, values: Floats) -> Self:
         """`values` are finite, and not all the same."""
         knots = np.unique(np.quantile(values, np.linspace(0, 1, KNOTS), method="nearest"))
-        ordered = np.sort(values)
-        ranks = ordered.searchsorted(knots) + ordered.searchsorted(knots, side="right")
-        heights = knots / values.std() + ranks / np.interp(values, knots, ranks).std()
+        typical = np.median(np.abs(values[values != 0]))
+        scales = [knots, *(np.arcsinh(knots / (share * typical)) for share in LOGARITHMIC_ABOVE)]
+        heights = min(scales, key=lambda scale: _skewness(np.interp(values, knots, scale)))
         seen = np.interp(values, knots, heights)
         # By its deviation alone, a material that few mixes hold would dwarf the others.
         unit = max(seen.std(), np.ptp(seen) / MAX_SPAN)
@@ -126,6 +135,7 @@ class InputEncoder:
             places=np.clip(places, 0, 1) - 0.5,
             mix=pd.factorize(np.array([row.tobytes() for row in identity], dtype=object))[0],
             lab=np.full(len(X), lab),
+            guess=np.zeros(len(X)),
         )
 
     def _reach(self, X: pd.DataFrame) -> Floats:
@@ -133,6 +143,10 @@ class InputEncoder:
             return np.ones(len(X))
         doses = np.nan_to_num(_floats(X[self.dose]) / self.typical_dose, nan=1.0)
         return np.maximum(doses, 0) ** self.dose_power
+
+
+def _skewness(values: Floats) -> float:
+    return float(abs(np.mean((values - values.mean()) ** 3)) / values.std() ** 3)
 
 
 def _floats(column: pd.Series) -> Floats:

@@ -17,7 +17,7 @@ FREQUENCIES = np.array([0.8, 1.8])
 SHARED = np.array([[1.0, 1.5], [0.1, 0.2], [0.1, 0.05], [0.3, 0.3]])
 OWN = np.array([[0.3, 0.3], [0.05, 0.03], [0.03, 0.03], [0.15, 0.1]])
 RELEVANCE_DEVIATION = 1.0
-VOLATILITY = 0.4
+VOLATILITY = 0.2
 
 
 class Evidence:

@@ -1,6 +1,6 @@
 """The prior: how alike two results are, before any is seen.
 
-    result = level(mix) + sum over ramps of positive(slope(mix)) * ramp + scatter
+    result = first guess + level(mix) + sum over ramps of positive(slope(mix)) * ramp + scatter
 
 The level and each slope are Gaussian processes over the inputs that have no law. Each is a curve
 that all labs share, plus a curve of the lab's own. The scatter is partly the batch's, which all
@@ -120,10 +120,11 @@ class Kernel:
 
     def centre(self, points: Points, coefficients: Floats) -> Floats:
         slopes = self.softness * np.logaddexp(0, coefficients[:, 1:] / self.softness)
-        return np.asarray((np.column_stack([coefficients[:, 0], slopes]) * points.basis).sum(1))
+        terms = np.column_stack([coefficients[:, 0], slopes]) * points.basis
+        return np.asarray(points.guess + terms.sum(axis=1))
 
     def bend(self, points: Points, coefficients: Floats) -> Floats:
-        """What keeping the slopes positive adds to the linear model."""
+        """What the first guess, and keeping the slopes positive, add to the linear model."""
         return np.asarray(
             self.centre(points, coefficients) - (coefficients * points.basis).sum(axis=1)
         )
@@ -149,7 +150,7 @@ class Kernel:
     def scatter_scale(self, points: Points) -> Floats:
         by_mix = points.numbers @ self.volatility + points.places @ self.noise_by_place
         return np.asarray(
-            points.basis[:, 0] * np.exp(by_mix + np.append(self.scatter_by_lab, 0)[points.lab])
+            points.reach * np.exp(by_mix + np.append(self.scatter_by_lab, 0)[points.lab])
         )
 
     def scatter_variance(self, points: Points) -> Floats:

@@ -10,6 +10,7 @@ from scipy.linalg import block_diag
 
 from .encoding import NEW_LAB, InputEncoder, Points
 from .forecast import Floats, Forecast, Positions, TargetScale
+from .guess import FirstGuess
 from .kernel import Cross, Kernel
 from .posterior import Belief
 
@@ -21,6 +22,7 @@ class Lab:
     """Set up once from its results. `LabRegressor.lab` makes one."""
 
     encoder: InputEncoder
+    guess: FirstGuess
     scale: TargetScale
     kernel: Kernel
     belief: Belief
@@ -32,8 +34,11 @@ class Lab:
     #: For a table without labs: the kernel under which trial mixes may come from another lab.
     trial_kernel: Kernel | None = None
 
+    def encode(self, X: pd.DataFrame) -> Points:
+        return self.guess.added_to(self.encoder.encode(X, self.number))
+
     def forecast(self, X: pd.DataFrame) -> Forecast:
-        points = self.encoder.encode(X, self.number)
+        points = self.encode(X)
         starts = range(0, max(len(X), 1), CHUNK_ROWS)
         parts = [LabView(self, points[start : start + CHUNK_ROWS]).forecast for start in starts]
         centre, spread = np.hstack([(part.centre, part.spread) for part in parts])
@@ -41,10 +46,7 @@ class Lab:
 
     def view(self, X: pd.DataFrame) -> "LabView":
         """These mixes jointly, for choosing trials and replaying them."""
-        return self.view_of(self.encoder.encode(X, self.number))
-
-    def view_of(self, points: Points) -> "LabView":
-        return LabView(self, points)
+        return LabView(self, self.encode(X))
 
     def before_trials(self) -> "Lab":
         """This lab as it must be taken once trial mixes are given."""

@@ -14,6 +14,8 @@ from mixlens.core.schema import Law
 from .forecast import Floats
 
 RAMPS = 3
+#: Beyond the data a law goes on, but tapers off over this share of the data's range.
+TAPER = 0.1
 #: Strength is close to a straight line in this power of the age, which levels off as it does.
 AGE_POWER = -0.2
 AGE_SHIFT_DAYS = 0.25
@@ -32,6 +34,7 @@ class Ramps:
     low: float
     high: float
     typical: float
+    taper: float = TAPER
 
     @classmethod
     def of(cls, name: str, law: Law, values: Floats) -> Self:
@@ -45,6 +48,10 @@ class Ramps:
             low, high = straight.min(), straight.max()
         return cls(name, law, RAMPS, unit, power, float(low), float(high), float(np.median(values)))
 
+    @property
+    def direction(self) -> int:
+        return -1 if self.law is Law.FALLS else 1
+
     def place(self, values: Floats) -> Floats:
         """Where each value lies: 0 to 1 spans the data. A gap counts as the typical value."""
         values = np.where(np.isfinite(values), values, self.typical)
@@ -53,11 +60,12 @@ class Ramps:
     def heights(self, values: Floats) -> Floats:
         """A column for each ramp, which is 0 at the typical value."""
         rise = self._climb(self.place(values)) - self._climb(self.place(np.array([self.typical])))
-        return -rise if self.law is Law.FALLS else rise
+        return self.direction * rise
 
     def _climb(self, places: Floats) -> Floats:
         """Integrate hat functions that sum to 1, so that equal slopes make a straight line."""
-        steps = self.count - 1
+        steps, inside = self.count - 1, np.clip(places, 0, 1)
+        places = inside + self.taper * np.arcsinh((places - inside) / self.taper)
         past = places[:, None] * steps - np.arange(steps)
         onsets = (np.clip(past, 0, 1) ** 2 / 2 + np.maximum(past - 1, 0)) / steps
         return -np.diff(np.column_stack([places, onsets, np.zeros_like(places)]))

@@ -11,13 +11,11 @@ from mixlens.outputs.figures.style import BLUE, GREY, panels, series, shared_leg
 
 @output("New lab")
 def new_lab(new_lab: pd.DataFrame, schema: Schema) -> Figure:
-    """Error in a held-out source against the number of its mixes that were tested first, and how
-    the recommended model's interval holds. Bands are 95% intervals from resampling sources."""
+    """Error in a held-out lab against the number of its mixes that were tested first, and how
+    the recommended model's interval holds. Bands are 95% intervals from resampling labs."""
     if new_lab.empty:
-        raise NothingToShowError("No source has enough distinct mixes to draw trial mixes from.")
-    figure, axes = panels(
-        3, 3, 2.4, note=f"Sources large enough to use: {new_lab['sources'].max()}."
-    )
+        raise NothingToShowError("No lab has enough distinct mixes to draw trial mixes from.")
+    figure, axes = panels(3, 3, 2.4, note=f"Labs large enough to use: {new_lab['sources'].max()}.")
     error, coverage, width = axes
     for number, (label, run) in enumerate(new_lab.groupby("label", sort=False)):
         error.plot(

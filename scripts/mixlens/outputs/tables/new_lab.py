@@ -4,6 +4,7 @@ import pandas as pd
 
 from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.data.dataset import Dataset
+from mixlens.fitting.new_lab import Scope
 from mixlens.fitting.scores import interval, resampled_means
 from mixlens.outputs.catalogue import output
 
@@ -12,39 +13,72 @@ SUMMARY = ["rmse", "coverage", "width", "rmse_low", "rmse_high", "coverage_low",
 
 @output("New lab")
 def new_lab(trials: pd.DataFrame, data: Dataset, new_lab: NewLabReplay, seed: int) -> pd.DataFrame:
-    """Error in a held-out source against the number of its mixes that were tested first. All rows
-    of the table score the same mixes, from the sources with more distinct mixes than the largest
-    number of trials. Coverage and width are the prediction interval's. The 95% intervals come
-    from resampling sources."""
-    return _summarise(trials[trials["scope"] == "trials"], data, seed).assign(level=new_lab.level)
+    """Error in a held-out lab against the number of its mixes that were tested first. All rows of
+    the table score the same mixes, from the labs with more distinct mixes than the largest number
+    of trials. Coverage and width are the prediction interval's, and each lab counts equally in the
+    coverage. The 95% intervals come from resampling labs."""
+    drawn = trials[trials["scope"] == Scope.TRIALS]
+    return _summarise(drawn, data, seed).assign(level=new_lab.level)
 
 
 @output("New lab")
 def coverage(trials: pd.DataFrame, data: Dataset, new_lab: NewLabReplay, seed: int) -> pd.DataFrame:
     """The recommended model's error and prediction interval over every row, without trial mixes.
-    Each row is predicted, and its interval calibrated, without its own source."""
-    return _summarise(trials[trials["scope"] == "all"], data, seed).assign(level=new_lab.level)
+    Each row is predicted, and its interval calibrated, without its own lab, and each lab counts
+    equally in the coverage. A table with too few labs holds out whole mixes instead: the figures
+    then hold for the table's own lab, and say nothing of any other."""
+    every_row = trials[trials["scope"] == Scope.ALL]
+    return _summarise(every_row, data, seed).assign(level=new_lab.level, validation=data.holdout)
+
+
+@output("New lab")
+def coverage_by_lab(trials: pd.DataFrame) -> pd.DataFrame:
+    """Each lab's own figures, without trial mixes, the worst coverage first. The interval holds on
+    average over labs, not in each one. A positive bias means that the lab measured less than was
+    predicted."""
+    rows = trials[trials["scope"] == Scope.ALL]
+    labs = _terms(rows).groupby(rows["source"])
+    means = labs.mean()
+    table = means.assign(rows=labs.size(), rmse=means["squared"] ** 0.5).reset_index()
+    columns = ["source", "rows", "rmse", "bias", "coverage", "width"]
+    return table[columns].sort_values(["coverage", "source"], ignore_index=True)
+
+
+@output("New lab")
+def age_curves(ages: pd.DataFrame) -> pd.DataFrame:
+    """Predicted strength over age, with its interval, for a weaker, a median and a stronger mix of
+    those tested at several ages. The model had not seen the mix, nor its lab where the table has
+    enough labs to hold one out."""
+    return ages
+
+
+def _terms(run: pd.DataFrame) -> pd.DataFrame:
+    measured, predicted, lower, upper = (
+        run[name].astype(float) for name in ("measured", "predicted", "lower", "upper")
+    )
+    return pd.DataFrame(
+        {
+            "bias": predicted - measured,
+            "squared": (predicted - measured) ** 2,
+            "coverage": measured.between(lower, upper).astype(float),
+            "width": upper - lower,
+        }
+    )
 
 
 def _summarise(trials: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame:
     rows = []
     for (model, count), run in trials.groupby(["model", "trial_mixes"], sort=False):
-        measured, predicted, lower, upper = (
-            run[name].astype(float) for name in ("measured", "predicted", "lower", "upper")
-        )
-        terms = pd.DataFrame(
-            {
-                "squared": (predicted - measured) ** 2,
-                "coverage": measured.between(lower, upper).astype(float),
-            }
-        )
-        groups = run["row"].map(data.folds["group"]) if data.has_sources else run["row"]
-        means = resampled_means(terms, groups, seed)
+        terms = _terms(run)
+        lab_sizes = run.groupby("source", dropna=False)["row"].transform("size")
+        terms = terms.assign(weight=1 / lab_sizes, held=terms["coverage"] / lab_sizes)
+        means = resampled_means(terms, run["row"].map(data.folds["group"]), seed)
         row = {"model": model, "trial_mixes": count, "rmse": terms["squared"].mean() ** 0.5}
         row |= interval("rmse", means["squared"] ** 0.5)
-        if lower.notna().all():
-            row |= {"coverage": terms["coverage"].mean(), "width": (upper - lower).mean()}
-            row |= interval("coverage", means["coverage"])
+        if terms["width"].notna().all():
+            row["coverage"] = terms["held"].sum() / terms["weight"].sum()
+            row["width"] = terms["width"].mean()
+            row |= interval("coverage", means["held"] / means["weight"])
         sizes = {"sources": run["source"].nunique(), "rows": run["row"].nunique()}
         rows.append(row | sizes | {"label": run["label"].iloc[0]})
     return pd.DataFrame(

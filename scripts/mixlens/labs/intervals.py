@@ -1,3 +1,0 @@
-"""Moved."""
-
-from .calibration import Calibration as Calibration
