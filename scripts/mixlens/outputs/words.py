@@ -76,6 +76,14 @@ def counted(count: float, one: str, several: str = "") -> str:
     return f"{count:,.0f} {one if count == 1 else several or one + 's'}"
 
 
+def cut_short(items: list[str], most: int) -> list[str]:
+    """
+    >>> cut_short(["sand", "slag", "water"], 1)
+    ['sand', '2 more']
+    """
+    return items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most} more"]
+
+
 def listed(items: Iterable[str]) -> str:
     """
     >>> listed(["sand"]), listed(["sand", "slag", "water"])

@@ -12,7 +12,7 @@ TABLES: dict[str, Headings] = {
         "min": Heading("Least"),
         "median": Heading("Median"),
         "max": Heading("Most"),
-        "levels": Heading("Kinds"),
+        "levels": Heading("Kinds", level_of="feature"),
         "missing_pct": Heading("Missing", "%", 0),
     },
     "outliers": {

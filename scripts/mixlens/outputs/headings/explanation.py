@@ -12,6 +12,7 @@ _WITHIN_LABS = {
 TABLES: dict[str, Headings] = {
     "drivers": {
         "feature": FEATURE,
+        "level": Heading("Kind", level_of="feature"),
         "share_pct": Heading("Share of SHAP", "%", 0, interval=("share_low", "share_high")),
         "low": Heading("From", trailing_zeros=False),
         "high": Heading("To", trailing_zeros=False),

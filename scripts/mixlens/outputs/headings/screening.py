@@ -1,14 +1,15 @@
 """Headings of the tables about SCM types and their replacement limits."""
 
+from mixlens.mix.built_in import ASHES, FURTHER_ASHES
 from mixlens.outputs.headings import SOURCES, Heading, Headings
 
-_TYPE = Heading("SCM")
+_TYPE = Heading("SCM", codes=ASHES | FURTHER_ASHES)
 _MIXES = Heading("Mixes", decimals=0)
 
 TABLES: dict[str, Headings] = {
     "scm_types": {
-        "scm_type": _TYPE,
-        "name": Heading("Name"),
+        "scm_type": Heading("Code"),
+        "name": _TYPE,
         "mixes": _MIXES,
         "sources": SOURCES,
         "mean_ratio": Heading("Mean strength / control", decimals=2),

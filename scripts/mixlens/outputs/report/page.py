@@ -100,7 +100,10 @@ def _words(chapter: Chapter) -> list[object]:
 def _settings(content: Content) -> str:
     """The page is sent to others, so it names the study's files but not their folders."""
     study = content.study
-    settings = study.model_dump(mode="json") | {"data": [Path(file).name for file in study.data]}
+    settings = study.model_dump(mode="json") | {
+        "data": [Path(file).name for file in study.data],
+        "materials": study.materials and Path(study.materials).name,
+    }
     return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
 

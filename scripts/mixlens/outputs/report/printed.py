@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from mixlens.core.schema import with_unit
+from mixlens.core.schema import Feature, with_unit
 from mixlens.outputs.headings import (
     TARGET_UNIT,
     Heading,
@@ -20,13 +20,14 @@ from mixlens.outputs.headings import (
     tuning,
 )
 from mixlens.outputs.report.content import Content, Part
-from mixlens.outputs.words import brief, feature_label, level_label, number
+from mixlens.outputs.words import brief, cut_short, feature_label, level_label, number
 
 HEADINGS: dict[str, Headings] = {
     name: headings
     for module in (data, models, tuning, new_lab, replay, explanation, screening)
     for name, headings in module.TABLES.items()
 }
+MOST_LEVELS = 12
 
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
 
@@ -99,10 +100,15 @@ def _cell(
         feature = part.schema[value]
         return plain(with_unit(feature_label(feature), feature.unit))
     if heading.level_of:
-        return plain(level_label(part.schema[record[heading.level_of]], value))
+        return _levels(value, part.schema[record[heading.level_of]])
     if isinstance(value, str) or heading.is_name:
         return plain(codes.get(value, str(value)))
     return _rounded(value, heading)
+
+
+def _levels(text: str, feature: Feature) -> str:
+    labels = [level_label(feature, level) for level in text.split(", ")]
+    return plain(", ".join(cut_short(labels, MOST_LEVELS)))
 
 
 def _with_interval(cell: str, low: float, high: float, heading: Heading) -> str:

@@ -54,8 +54,9 @@ def trials(part: Part) -> Answer | None:
         return None
     before, after = gain
     count, change = int(after["trial_mixes"]), 1 - after["rmse"] / before["rmse"]
+    verb = "cut" if change > 0 else "raised"
     short = (
-        f"Testing {count} of a lab's own mixes first {'cut' if change > 0 else 'raised'} the error by "
+        f"Testing {count} of a lab's own mixes first {verb} the error by "
         f"{abs(change):.0%}, in the {counted(after['sources'], 'lab')} with enough mixes to try it."
     )
     table = part.table("new_lab")

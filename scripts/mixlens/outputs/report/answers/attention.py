@@ -28,8 +28,8 @@ def data(content: Content) -> Answer:
     read = content.first.tables["rows"].set_index("fate").at["read", "rows"]
     used = {row for part in content.parts.values() for row in part.data.features.index}
     is_stacked = any(part.has_stacked_ages for part in content.parts.values())
-    short = f"Of {read:,} {'rows (one for each mix and age)' if is_stacked else 'rows'}, "
-    short += "all are used" if len(used) == read else f"{len(used):,} are used"
+    rows = f"{read:,} rows (one for each mix and age)" if is_stacked else f"{read:,} rows"
+    short = f"All {rows} are used" if len(used) == read else f"Of {rows}, {len(used):,} are used"
     if by_hand := excluded_by_hand(audit)["rows"].sum():
         short += f"; {by_hand:,} were excluded by hand"
     short += "."

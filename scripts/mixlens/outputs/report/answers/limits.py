@@ -4,7 +4,7 @@ import pandas as pd
 
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.content import Part
-from mixlens.outputs.words import capitalised, counted, in_sentence, level_label, listed
+from mixlens.outputs.words import capitalised, counted, cut_short, in_sentence, level_label, listed
 from mixlens.recipes.scm import TYPE
 
 MOST_NAMED = 8
@@ -20,13 +20,12 @@ def limits(part: Part) -> Answer | None:
         f"{names[scm['scm_type']]} {_limit(scm, 'pooled_')}"
         for _, scm in table.dropna(subset="pooled_limit_pct").iterrows()
     ]
-    if len(found) > MOST_NAMED:
-        found[MOST_NAMED:] = [f"{len(found) - MOST_NAMED} more"]
     weakening = table.loc[table["pooled_limit_pct"].isna(), "scm_type"].map(names)
     sentences = []
     if found:
         sentences.append(
-            f"Mean strength holds, at {kept:.0%} of the control's, up to: {listed(found)}."
+            f"Mean strength stays at {kept:.0%} of the control's or more, up to these shares of "
+            f"the binder: {listed(cut_short(found, MOST_NAMED))}."
         )
     if len(weakening):
         sentences.append(
@@ -34,8 +33,8 @@ def limits(part: Part) -> Answer | None:
         )
     sentences.append("These screen materials, and are no design limits.")
     evidence = [
-        "A replacement limit is the share of the cement that an SCM (a supplementary cementitious "
-        f"material) can replace before the mean strength first falls below {kept:.0%} of the "
+        "A replacement limit is the share of the binder that an SCM (a supplementary cementitious "
+        f"material) can take before the mean strength first falls below {kept:.0%} of the "
         "control's. It comes from the measured results alone, and from no model.",
         "Use the pooled limit, which averages neighbouring levels. The paper's rule takes each "
         "level on its own, so one odd mix can end the range; it is given for comparison with that "
@@ -46,7 +45,12 @@ def limits(part: Part) -> Answer | None:
 
 
 def _line(scm: pd.Series, name: str) -> str:
-    title = name if name == scm["scm_type"] else f"{capitalised(name)} ({scm['scm_type']})"
+    code = scm["scm_type"]
+    title = (
+        capitalised(name) if name.casefold() == code.casefold() else f"{capitalised(name)} ({code})"
+    )
+    if title.isupper():
+        title += " (the table does not spell it out)"
     text = f"{title}: {_limit(scm, 'pooled_')}"
     low, high = scm[["pooled_limit_low", "pooled_limit_high"]]
     if pd.notna(high):
