@@ -48,9 +48,9 @@ def check_range(
     odd = values.notna() & (values != 0) & ~values.between(low, high)
     if not odd.any():
         return
+    odd &= ~_note_slips(values, odd, plausible, factors_for(unit), "", log)
     absurd = odd & ~values.between(low / margin if low > 0 else low * margin, high * margin)
     odd &= ~absurd
-    absurd &= ~_note_slips(values, absurd, plausible, factors_for(unit), "", log)
     detail = f"{{:.4g}} is outside {low:g} to {high:g}"
     log.note(Action.FLAGGED, Finding.IMPOSSIBLE, absurd, name, detail, values)
     log.note(Action.FLAGGED, Finding.UNUSUAL, odd, name, detail, values)

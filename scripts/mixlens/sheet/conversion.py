@@ -50,7 +50,7 @@ class Conversion:
         """Return `values`, one column of `table`, in the sheet's unit."""
         if self.dose_of:
             values = values / self.binder(table)
-        return values.map(lambda value: float(f"{_convert(value, self.needed, self.given):.10g}"))
+        return values.map(lambda value: float(f"{_convert(value, self.needed, self.given):.9g}"))
 
     def binder(self, table: pd.DataFrame) -> pd.Series:
         return table[[name for name in self.dose_of if name in table]].sum(axis=1, skipna=False)
@@ -93,6 +93,8 @@ def conversion(column: Column, stated: Stated | None, sheet_mass: Unit | None = 
     given, needed = stated.unit if stated else None, find_unit(column.unit)
     if column.kind == "mass":
         return _dose(column, stated) or _mass(column, given, sheet_mass)
+    if {given, needed} == {KG, KG_PER_M3}:  # In a mix table, "kg" is short for kg/m³.
+        return Conversion(needed, needed)
     if given and given.dimension not in dimensions(column):
         raise UnitError(f"but `{column.name}` must be {column.unit or 'a plain number'}")
     # Where another column gives each row's unit, the recipe converts.

@@ -8,19 +8,21 @@ from typing import NamedTuple
 from mixlens.sheet.units import Dimension, Unit, find_unit, plain
 
 LONGEST_UNIT = 24
-_GAP = re.compile(r"[ _,/]+|(?=[(\[%°])")
+_GAP = re.compile(r"[ _,]+|/|(?=[(\[%°])")
 _REMARK = re.compile(r" ?[(\[] ?([^()\[\]]*?) ?[)\]]")
 _AGE = re.compile(r"(?<![a-z\d])\d+[ _-]?(d|days?|h|hrs?|hours?|weeks?)\W?$")
 _DOUBTFUL = re.compile(r"[a-z]|in|min|sec|bars?|yd|mn|mg|cc|gr|pa|oc|dan|lt|tf|ft|nm|month|years")
 """Units that are also words or symbols, as in "Fly ash (F)", "Diameter d" and "Slump min"."""
 _SAYS_NOTHING = re.compile(r"component \d+|ssd|mean|avg\.?|average|measured|actual|total")
-_NO_UNIT = re.compile(
-    r"cubes?|cyl\.?|prism|beam|core|dry|wet|net|free|eff\.?|max\.?|min\.?|peak|fine|solid|"
-    r"steel|river|sand|ash|test|lab|mix|used|added|class|type|f'?[a-z]{1,3}|[a-z]f|[a-z]"
+_DESCRIBES = re.compile(
+    r"(cube|cylinder|prism|beam|core|solid|fine|day)s?|cyl|dry|wet|net|free|eff|max|min|peak|"
+    r"steel|river|dune|sea|tap|white|grey|gray|fresh|raw|bulk|sand|ash|test|lab|mix|used|added|"
+    r"class|type|final|early|opc|ggbs|f[a-z]{1,3}|[a-z]f"
 )
-_LOOKS_LIKE_A_UNIT = re.compile(
-    r"[a-zμ]{2,5}[23]?|sacks|drums|barrels|°.+|.*(?:[x\u00d7] ?10|10[\^-]).*"
-)
+_LOOKS_LIKE_A_UNIT = re.compile(r"[a-zμ]{2,5}[23]?|[a-z]+[^s]s|°.+")
+_SCALED = re.compile(r"(?<![\d.] )(?<![\d.])[x\u00d7] ?10|\b10(\^|-\d ?[/s])|^1,?000 ?(psi|lb|kg)")
+_RATIO = re.compile(r"(w|water|sp|s|a) ?/ ?cm\b|\w\w? ?/ ?[dl]\b", re.IGNORECASE)
+_PER_SOMETHING = re.compile(r"[^/]*/((m|yd|ft)\^?3|s)")
 
 
 class Stated(NamedTuple):
@@ -38,6 +40,8 @@ def stated_unit(header: str, wanted: Collection[Dimension] = ()) -> Stated | Non
     >>> [stated_unit(h) for h in ("Fly ash (F)", "w/c", "Strength (28 days)", "fc (cube)")]
     [None, None, None, None]
     """
+    if text := _unknown_compound(header):
+        return Stated(text, None)
     candidates = [(text, find_unit(text)) for text in _remarks(header)]
     for name in (header, _REMARK.sub("", header).strip()):
         if not _AGE.search(plain(name)):
@@ -52,11 +56,6 @@ def stated_unit(header: str, wanted: Collection[Dimension] = ()) -> Stated | Non
             return stated
     unknown = (text for text, unit in candidates if not unit and _looks_like_a_unit(text))
     return next((Stated(text, None) for text in unknown), None)
-
-
-def other_remarks(header: str) -> list[str]:
-    """Return what stands in brackets and is no unit, age or filler."""
-    return [text for text in _remarks(header) if not _is_filler(text) and not text[0].isdigit()]
 
 
 @cache
@@ -94,7 +93,7 @@ def _is_symbol(tail: str, gap: re.Match[str]) -> bool:
     """Tell a unit from the end of a ratio, as in "w/cm", or of a name, as in "Sand F"."""
     is_letter = len(tail) == 1 and tail.casefold() in "cfknsth"
     if gap[0].strip() == "/":
-        return is_letter or (gap.start() <= 2 and len(tail) <= 2) or tail.casefold() == "cm"
+        return is_letter or bool(_RATIO.match(gap.string))
     return is_letter and not re.search("temp|cur|age", gap.string, re.IGNORECASE)
 
 
@@ -112,16 +111,29 @@ def _is_filler(text: str) -> bool:
 
 
 def _is_doubtful(text: str, header: str) -> bool:
+    if re.search(rf"\d ?(?=mm|cm|in){re.escape(text)}\W*$", header):
+        return True  # It ends a size, as in "Gravel 20 mm".
     if text in ("m", "g"):
         return header.endswith(f"/{text}")
     is_bracketed = len(text) > 1 and text in _remarks(header) and not text.isupper()
     return bool(_DOUBTFUL.fullmatch(plain(text))) and not (is_bracketed and text != "min")
 
 
+def _unknown_compound(header: str) -> str:
+    """Find a unit such as "x1000 psi" or "t/ft2", whose last part alone would pass for one."""
+    for text in _remarks(header):
+        last = text.rpartition(" ")[2]
+        known = find_unit(text) or find_unit(last)
+        sides = [side for side in last.split("/") if len(side) > 1 and "/" in last]
+        if _SCALED.search(plain(text)) or (not known and any(map(find_unit, sides))):
+            return text
+    name, _, last = header.rpartition(" ")
+    is_odd = _SCALED.search(plain(last)) or _PER_SOMETHING.fullmatch(plain(last))
+    return last if name and is_odd and not any("/" in unit for _, unit in splits(header)) else ""
+
+
 def _looks_like_a_unit(text: str) -> bool:
     word = plain(text)
-    if "/" in word:
-        return any(len(side) > 1 and find_unit(side) for side in word.split("/"))
     is_abbreviation = text.isupper() or text.istitle()
-    is_word = _NO_UNIT.fullmatch(word) or _SAYS_NOTHING.fullmatch(word)
+    is_word = _DESCRIBES.fullmatch(word) or _SAYS_NOTHING.fullmatch(word)
     return bool(_LOOKS_LIKE_A_UNIT.fullmatch(word)) and not (is_abbreviation or is_word)

@@ -102,7 +102,7 @@ class _TableReader:
                 table.conversions[column.name] = parts[0][1]
         table.values = pd.DataFrame(values, index=self._sheet.cells.index)
         for name, share, how in doses:
-            table.values[name] += (share * how.binder(table.values)).round(9)
+            table.values[name] += (share * how.binder(table.values)).round(12)
         self._fill_unit_columns()
         if self._mass and self._mass.unit:
             table.per_volume = self._mass.unit.dimension == Dimension.CONTENT

@@ -149,7 +149,7 @@ _LIQUID_NAMES = dict(_each(_LIQUIDS))
 _BASIS = re.compile(
     r"(?:(?<=%) ?|(?<=cwt) |(?<=kg) )(?:of|by|bwo[bc]|binder|cement|cm\b|mass|weight|vol).*"
 )
-_NEGATIVE_POWER = re.compile(r"(.*?)[ .·_*]?(cm|dm|m|yd|ft|kg|g|s|min|h)\^?-([123])")
+_NEGATIVE_POWER = re.compile(r"(.*?)[ .·_*]?(mm|cm|dm|m|in|yd|ft|kg|g|s|min|h)\^?-([123])")
 
 
 @lru_cache(10_000)
