@@ -109,3 +109,16 @@ def test_repeats_deal_the_training_rows_again_and_change_nothing_else(uhpc):
     assert [split.fold for split in splits] == list(range(15))
     assert len({frozenset(split.held_out.index) for split in splits}) == 15
     assert set(pd.concat(s.held_out for s in splits).index.value_counts()) == {3}
+
+
+def test_a_plant_s_batches_of_one_named_mix_stay_together(tmp_path):
+    random = np.random.default_rng(0)
+    designs = pd.DataFrame({"cement": np.linspace(260, 480, 8), "water": 170, "sand": 1850})
+    batches = designs.loc[designs.index.repeat(5)]
+    batches = batches * random.uniform(0.99, 1.01, batches.shape)
+    table = batches.assign(mix=batches.index % 7, strength=batches["cement"] / 9)
+    table.to_csv(tmp_path / "plant.csv", index=False)
+    data = dataset("compressive", recipe="concrete", data=str(tmp_path / "plant.csv"))
+    # The eighth design bears the name of the first, and is another mix all the same.
+    assert data.folds["mix"].iloc[:35].nunique() == 7
+    assert not set(data.folds["mix"].iloc[35:]) & set(data.folds["mix"].iloc[:35])

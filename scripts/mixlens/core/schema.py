@@ -29,14 +29,20 @@ def with_unit(text: str, unit: str) -> str:
 class Column:
     """A column of a user's sheet.
 
-    An `id` identifies a row and is no input. An `auto` column is one that the study names: it
-    holds numbers if most of its cells do, or if `numeric` says that it must. An unused
-    header that matches the pattern `telltale` may be this column, so the user is asked.
-    A dose, such as "% of binder", is taken of the sum of the columns `dose_of`. A result that is
-    `by_age` may stand in several columns, one for each age. Two tests that differ only in a
-    column that `is_remark` are repeats. In a form, a column stands in its `group`, is explained
-    by `hint`, and changes with the column that it `follows`. Templates omit one that `is_rare`.
-    A column that `joins` takes every header that names it, as "Specimen type" and "Specimen size".
+    Attributes:
+        kind: An `id` identifies a row and is no input. An `auto` column is one that the study
+            names: it holds numbers if most of its cells do, or if `numeric` says that it must.
+        telltale: An unused header that matches this pattern may be the column, so the user is
+            asked.
+        dose_of: A dose, such as "% of binder", is taken of the sum of these columns.
+        instead: Columns that can say the same in another way.
+        by_age: The result may stand in several columns, one for each age.
+        may_be_zero: 0 is a possible value, though the column is a strength or a needed mass.
+        is_remark: Two tests that differ in nothing else are repeats.
+        is_rare: Templates and blank forms omit the column.
+        joins: It takes every header that names it, as "Specimen type" and "Specimen size".
+        group: The part of a form in which it stands. A `hint` explains it there, and it changes
+            with the column that it `follows`.
     """
 
     name: str
@@ -51,6 +57,7 @@ class Column:
     telltale: str = ""
     plausible: tuple[float, float] | None = None
     dose_of: tuple[str, ...] = ()
+    instead: tuple[str, ...] = ()
     by_age: bool = False
     may_be_zero: bool = False
     is_remark: bool = False

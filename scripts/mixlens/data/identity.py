@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from mixlens.core.schema import Feature, Law, Schema
@@ -12,6 +13,7 @@ USUAL_AGES = {1, 2, 3, 5, 7, 14, 21, 28, 56, 60, 84, 90, 91, 112, 120, 180, 270,
 _AGE = re.compile(r"\b(age|days?|d|weeks?|months?|hours?|hrs?|time|duration|cycles?)\b")
 _CONDITION = re.compile(r"\b(cur(e|ed|ing)|temp\w*|specimen|sample|humidity|rh|exposure|rate)\b")
 ENOUGH_MIXES = 5
+BATCHING_TOLERANCE = 0.05
 
 
 def mix_identity(
@@ -19,16 +21,19 @@ def mix_identity(
 ) -> pd.Series:
     """Return, for each row, the first row of its mix. `own` are the inputs that a user named.
 
-    A recipe's inputs are proportions of the physical mix, so they alone decide. Without a recipe
-    any input may be a reading of one specimen, so rows that share a name are one mix as well.
+    A recipe's inputs are proportions of the physical mix, so they decide. Rows that share a name
+    are one mix as well, if those proportions differ no more than two batches do. A user's own
+    inputs may differ freely then, since each may be a reading of one specimen.
     """
     inputs = (*schema.inputs, *schema.extras)
     ageless = [f for f in inputs if not _is_age(f, features[f.name], own)]
     composition = [f.name for f in ageless if not _is_condition(f, own)]
     known = [name for name in composition if name not in own]
     first = _first_rows(features, known or composition)
-    if names is not None and not known:
-        named = _joined(first, first_alike(features[["source"]].assign(name=names)), names.notna())
+    if names is not None:
+        by_name = first_alike(features[["source"]].assign(name=names))
+        same = names.notna() & _nearly_equal(features[known], by_name)
+        named = _joined(first, by_name.where(same, features.index.to_series()))
         first = named if named.nunique() >= ENOUGH_MIXES else first
     if first.nunique() < ENOUGH_MIXES:  # The study is of curing, say, and not of composition.
         first = _first_rows(features, [feature.name for feature in ageless])
@@ -56,9 +61,14 @@ def _first_rows(features: pd.DataFrame, names: list[str]) -> pd.Series:
     return first_alike(features[names] if names else pd.DataFrame({"one": 0}, features.index))
 
 
-def _joined(first: pd.Series, by_name: pd.Series, named: pd.Series) -> pd.Series:
+def _nearly_equal(proportions: pd.DataFrame, first: pd.Series) -> pd.Series:
+    numbers = proportions.select_dtypes(float)
+    close = np.isclose(numbers, numbers.loc[first], rtol=BATCHING_TOLERANCE, equal_nan=True)
+    return pd.Series(close.all(axis=1), first.index)
+
+
+def _joined(first: pd.Series, by_name: pd.Series) -> pd.Series:
     """Merge two groupings, until rows that are together in either are together."""
-    by_name = by_name.where(named, by_name.index.to_series())
     place = pd.Series(range(len(first)), first.index)
     while True:
         lowest = place.groupby(first).transform("min").groupby(by_name).transform("min")

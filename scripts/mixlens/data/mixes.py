@@ -145,19 +145,25 @@ def impute(
 
 
 def select(
-    mixes: pd.DataFrame,
+    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+) -> pd.DataFrame:
+    if layout.engineered:
+        return mixes
+    return study_recipe(preparation).rules.select(mixes, preparation, log)
+
+
+def pair(
+    trials: pd.DataFrame,
+    sheet: pd.DataFrame,
     layout: Layout,
     preparation: Preparation,
     log: Findings,
-    trials: bool = False,
 ) -> pd.DataFrame:
-    """A compilation keeps the best of several burnings of an ash. Of `trials`, each one counts."""
-    if layout.engineered:
-        return mixes
-    if trials:
-        pairing = preparation.pairing.model_copy(update={"best_burning": False})
-        preparation = preparation.model_copy(update={"pairing": pairing})
-    return study_recipe(preparation).rules.select(mixes, preparation, log)
+    """Give imputed trial mixes their controls, if the recipe has any. `sheet` has every row."""
+    recipe = study_recipe(preparation)
+    if layout.engineered or not recipe.relative_to or trials.empty:
+        return trials
+    return recipe.rules.pair(trials, sheet, preparation, log)
 
 
 def masses(

@@ -1,7 +1,6 @@
 """From a study's file to its features, with an account of every row."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -9,21 +8,20 @@ from pathlib import Path
 import pandas as pd
 
 from mixlens.core.findings import Action, Finding, Findings
-from mixlens.core.settings.preparation import ROW_RANGE, Preparation, Splitting
+from mixlens.core.settings.preparation import Preparation, Splitting
 from mixlens.data import mixes as steps
 from mixlens.data.ages import sheet_rows
+from mixlens.data.exclusions import exclude, leave_out_untested, unknown_sources
 from mixlens.data.folds import why_no_folds
 from mixlens.data.properties import PropertyRows, property_rows, why_unusable
 from mixlens.data.repeats import leave_out_repeats, likely_repeats, source_groups
-from mixlens.errors import InputError, nearest
+from mixlens.errors import InputError
 from mixlens.mix.materials import Materials
-from mixlens.mix.materials_file import load_materials, read_materials
-from mixlens.recipes.common import is_among
+from mixlens.mix.materials_file import load_materials, read_materials, unread_headers
 from mixlens.recipes.layout import Layout, layouts, study_recipe
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
 from mixlens.sheet.problems import Problem
-from mixlens.sheet.units import name_key
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Prepared:
 def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     """Read, check, impute and fuse. Raises an InputError that lists every problem found."""
     log = Findings()
-    preparation, material_sheets = _with_materials(preparation)
+    preparation, material_sheets = _with_materials(preparation, log)
     _check_material_names(preparation)
     sheet, data_sheets = _load(preparation, log)
     digests = {read.path.name: read.digest for read in (*data_sheets, *material_sheets)}
@@ -56,10 +54,10 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
         found.table.problems.append(Problem("there is no column of results.", advice, "columns"))
     read = steps.complete(found.table.values, layout, log)
     problems = [
-        *_exclude(read, preparation, log),
-        *_unknown_sources(read, preparation.liquid_sources),
+        *exclude(read, preparation, log),
+        *unknown_sources(read, preparation.liquid_sources),
     ]
-    _leave_out_untested(read, found, log)
+    leave_out_untested(read, found, log)
     problems += found.table.problems_in(sheet_rows(log.kept(read).index).unique())
     if found.table.problems:
         raise InputError(preparation.data[0], *problems)
@@ -67,9 +65,8 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     tested = log.kept(read)
     mixes = steps.select(steps.impute(tested, layout, preparation, log), layout, preparation, log)
     groups = source_groups(tested, likely_repeats(tested, layout))
-    unread = None if preparation.strict_repeats else found.unread
     for rows in (tested.loc[mixes.index], mixes):  # As typed, then with spellings resolved.
-        leave_out_repeats(log.kept(rows), layout, log, unread)
+        leave_out_repeats(log.kept(rows), layout, log, found.unread, preparation.strict_repeats)
     shown = _stated(read, found)
     properties, faults = _properties(log.kept(mixes), shown, groups, found, preparation, split, log)
     if problems or faults:
@@ -81,11 +78,13 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     return Prepared(shown, log.kept(mixes), findings, preparation, digests, properties)
 
 
-def _with_materials(preparation: Preparation) -> tuple[Preparation, list[Sheet]]:
+def _with_materials(preparation: Preparation, log: Findings) -> tuple[Preparation, list[Sheet]]:
     materials, sheets = Materials(), []
     if preparation.materials:
         sheets.append(load_materials(Path(preparation.materials)))
         materials = materials.updated(read_materials(sheets[0], materials))
+        for header in unread_headers(sheets[0]):
+            log.flag_column(Finding.COLUMN_NOT_USED, header, f"in {sheets[0].path.name}")
     return preparation.model_copy(update={"material_table": tuple(materials.values())}), sheets
 
 
@@ -165,38 +164,6 @@ def _findings(
     findings = log.table(read)
     unused = {column for feature in absent.values() for column in feature.made_of}
     return findings[~(findings["column"].isin(unused) & (findings["action"] == Action.FILLED))]
-
-
-def _exclude(read: pd.DataFrame, preparation: Preparation, log: Findings) -> list[str]:
-    problems: list[str] = []
-    place = sheet_rows(read.index).to_series(index=read.index).astype("str").str.rpartition(":")
-    sheet, number = place[0], place[2].astype(int)
-    for exclusion in preparation.exclude:
-        problems += _unknown_sources(read, exclusion.sources)
-        chosen = is_among(read["source"], exclusion.sources)
-        for span in filter(None, map(ROW_RANGE.fullmatch, exclusion.rows)):
-            first, last = int(span["first"]), int(span["last"] or span["first"])
-            within = (sheet == (span["sheet"] or "")) & number.between(first, last)
-            if not within.any():
-                problems.append(f"`exclude` names row {span[0]}, where there is no mix.")
-            chosen |= within
-        log.note(Action.LEFT_OUT, Finding.EXCLUDED, chosen, "", exclusion.reason)
-    return problems
-
-
-def _unknown_sources(read: pd.DataFrame, names: list[str]) -> Iterator[str]:
-    sources = read["source"].dropna().unique()
-    for name in names:
-        if name_key(name) not in map(name_key, sources):
-            yield f"the study names the source '{name}', which no row has.{nearest(name, sources)}"
-
-
-def _leave_out_untested(read: pd.DataFrame, found: steps.Mixes, log: Findings) -> None:
-    layout, rows = found.layout, sheet_rows(read.index)
-    unreadable = [cell.row for cell in found.table.bad_cells if layout.is_result(cell.column)]
-    untested = ~layout.is_tested(read) & ~rows.isin(unreadable)
-    log.note(Action.LEFT_OUT, "summary row", found.summaries[rows].set_axis(read.index), "")
-    log.note(Action.LEFT_OUT, Finding.NO_RESULT, untested, layout.measured[0])
 
 
 def _why_no_rows(log: Findings) -> str:

@@ -66,7 +66,14 @@ def _ash(short: str, label: str) -> Material:
     return _like(_FLY_ASH, label, _ASH_DENSITIES.get(short), ", ".join(aliases))
 
 
-_FLY_ASH = _material("Fly ash", "scm", 2285, 0.004, _ALSALMAN, "pfa, pulverised fuel ash")
+_FLY_ASH = _material(
+    "Fly ash",
+    "scm",
+    2285,
+    0.004,
+    _ALSALMAN,
+    "pfa, pulverised fuel ash, class f fly ash, class c fly ash",
+)
 _QUARTZ = _material(
     "Quartz powder", "filler", 2650, 0.023, _ICE, "quartz flour, ground quartz, crushed quartz, qp"
 )
@@ -110,7 +117,7 @@ BUILT_IN = (
         0.0044,
         _ICE,
         "fine aggregate, fine aggregates, fine agg, quartz sand, silica sand, river sand, nfa, "
-        "natural fine aggregate",
+        "natural fine aggregate, natural sand, manufactured sand, m sand",
     ),
     _COARSE,
     _like(_COARSE, "Recycled aggregate", None, "rca, recycled coarse aggregate"),

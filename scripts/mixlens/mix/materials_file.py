@@ -10,7 +10,7 @@ from mixlens.core.schema import Column
 from mixlens.core.settings.material import Material, MaterialRole
 from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError, nearest
-from mixlens.sheet.headers import check_absent, match_headers
+from mixlens.sheet.headers import Match, check_absent, match_headers
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
 from mixlens.sheet.problems import CellError
@@ -25,9 +25,8 @@ COLUMNS = (
     Column("price_per_kg", "number", about="Price"),
     Column("source", "id", about="Where the figures are from"),
 )
-RATES = {"co2_kg_per_kg": r"co2|gwp|carbon", "price_per_kg": r"price|cost"}
-"""What tells a header of a figure per mass. Its unit may be any currency."""
-_SHORT = {"co2_kg_per_kg": "CO2", "price_per_kg": "price"}
+RATES = {"co2_kg_per_kg": ("CO2", "co2|gwp|carbon"), "price_per_kg": ("price", "price|cost")}
+"""Each figure per mass, with its short name and what tells its header, in any currency."""
 KG_IN = {"kg": 1, "t": 1000, "tonne": 1000, "mt": 1000, "lb": 0.45359237}
 POSSIBLE = {
     "density_kg_m3": (20, 20_000, "kg/m³ (3150 for a specific gravity of 3.15)"),
@@ -76,17 +75,27 @@ def read_figure(figure: str, text: str) -> float:
     return value
 
 
-def _rows(sheet: Sheet) -> dict[object, dict[str, Any]]:
-    """Return the cells of each row that are not blank."""
+def unread_headers(sheet: Sheet) -> list[str]:
+    return [sheet.headers[position] for position in _match(sheet)[0].unused]
+
+
+def _match(sheet: Sheet) -> tuple[Match, dict[str, float]]:
+    """Take the units off the headers of prices and CO2 factors, and return them as factors."""
     headers, factors = list(sheet.headers), {}
-    for name, telltale in RATES.items():
+    for name, (short, telltale) in RATES.items():
         for position, header in enumerate(sheet.headers):
             if re.search(telltale, plain(header)):
-                headers[position], factors[name] = _SHORT[name], _per_kg(header, sheet)
-    named: dict[str, list[str] | None] = {name: [_SHORT[name]] for name in factors}
+                headers[position], factors[name] = short, _per_kg(header, sheet)
+    named = {name: [RATES[name][0]] for name in factors}
     match = match_headers(headers, COLUMNS, named)
     check_absent(match, COLUMNS, named)
-    table = read_columns(replace(sheet, headers=headers), match, COLUMNS, Reading())
+    return match, factors
+
+
+def _rows(sheet: Sheet) -> dict[object, dict[str, Any]]:
+    """Return the cells of each row that are not blank."""
+    match, factors = _match(sheet)
+    table = read_columns(replace(sheet, headers=match.headers), match, COLUMNS, Reading())
     # The advice is about a study's settings, which do not apply to this file.
     problems = [str(replace(problem, advice="")) for problem in table.problems + table.bad_cells]
     if problems:

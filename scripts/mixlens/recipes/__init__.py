@@ -67,6 +67,8 @@ class Recipe:
     helpers: tuple[Feature, ...] = ()
     balance_by: str | None = None
     relative_to: str | None = None
+    """The input that the target is a ratio to. A mix sheet gives it as `control_column`."""
+    control_column: str | None = None
     sensitivities: tuple[Sensitivity, ...] = ()
     lever: Lever | None = None
     not_in_form: tuple[str, ...] = ()
@@ -114,6 +116,18 @@ class Rules(Protocol):
         self, mixes: "pd.DataFrame", preparation: "Preparation", log: "Findings"
     ) -> "pd.DataFrame":
         """Apply the rules that compare tested mixes with one another."""
+
+    def pair(
+        self,
+        trials: "pd.DataFrame",
+        sheet: "pd.DataFrame",
+        preparation: "Preparation",
+        log: "Findings",
+    ) -> "pd.DataFrame":
+        """Give one lab's imputed `trials` their controls. `sheet` has every row that it gave.
+
+        Only a recipe whose target is `relative_to` a control has this rule.
+        """
 
     def fuse(self, mixes: "pd.DataFrame", preparation: "Preparation") -> "pd.DataFrame":
         """Compute the features and the target, each row on its own."""

@@ -1,12 +1,14 @@
 """Columns that several recipes read, so that each is spelt and checked in one way."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from mixlens.core.schema import Column
+from mixlens.core.schema import Column, Kind
 from mixlens.core.settings.material import Material, MaterialRole
 from mixlens.mix.materials import Materials
 
 USUAL_AGE_DAYS = 28.0
+FIBER_PCT = (0.03, 12)
 
 SOURCE = Column(
     "source",
@@ -87,7 +89,7 @@ STRENGTH_ALIASES = {
     ),
     "splitting": (
         *("splitting strength", "splitting tensile strength", "split tensile strength"),
-        *("split tensile", "splitting tensile", "indirect tensile strength"),
+        *("split tensile", "splitting tensile", "indirect tensile strength", "sts"),
     ),
     "tensile": ("tensile strength", "direct tensile strength", "uniaxial tensile strength"),
 }
@@ -129,16 +131,21 @@ def mass_column(material: Material, materials: Materials, **changes: Any) -> Col
 
 
 def fiber_columns(
-    names: FiberColumns, label: str, aliases: dict[str, tuple[str, ...]]
+    names: FiberColumns,
+    label: str,
+    aliases: Mapping[str, tuple[str, ...]],
+    by_material: tuple[str, ...] = (),
 ) -> tuple[Column, ...]:
-    def column(name: str, kind: Any, unit: str, about: str, **more: Any) -> Column:
-        return Column(
-            name, kind, unit, f"{label} {about}", aliases.get(name, ()), group=label, **more
-        )
+    """`by_material` are the columns that give one material's amount, if the recipe has such."""
 
+    def column(name: str, kind: Kind, unit: str, about: str, **more: Any) -> Column:
+        spellings = aliases.get(name, ())
+        return Column(name, kind, unit, f"{label} {about}", spellings, group=label, **more)
+
+    instead = (names.kind, names.mass, *by_material)
     return (
         column(names.kind, "text", "", "type", blank_is_zero=True),
-        column(names.volume, "percent", "%", "volume", plausible=(0.03, 12)),
+        column(names.volume, "percent", "%", "volume", plausible=FIBER_PCT, instead=instead),
         column(names.mass, "mass", "kg/m³", "mass, if no volume is given"),
         column(names.length, "number", "mm", "length", plausible=(2, 80)),
         column(names.diameter, "number", "mm", "diameter", plausible=(0.005, 1.5)),

@@ -30,7 +30,7 @@ def specimens(texts: pd.Series) -> pd.DataFrame:
 
 def basis(mixes: pd.DataFrame) -> pd.Series:
     """Return what the sheet says of each row's masses, if anything."""
-    return mixes.reindex(columns=["mass_basis"])["mass_basis"]
+    return map_texts(mixes.reindex(columns=["mass_basis"])["mass_basis"], plain)
 
 
 def names_something(texts: pd.Series) -> pd.Series:

@@ -17,7 +17,6 @@ from mixlens.trained.saved import SavedModel
 
 NEARLY_ALWAYS = 0.8
 """The share of the data's mixes above which a sheet without a material has likely forgotten it."""
-CONTROL = "control_strength_mpa"
 
 
 class Coverage:
@@ -34,11 +33,11 @@ class Coverage:
         for column in layout.inputs:
             if column.required and column.kind == "mass":
                 yield from self._at(mixes[column.name].isna(), column, f"{column.about} is needed.")
-                if not (layout.several and column.name == "cement"):  # Other binders may do.
+                if not column.may_be_zero:
                     none = mixes[column.name] == 0
                     yield from self._at(none, column, f"{column.about} must be more than 0.")
         if self._recipe.relative_to and not tested:
-            name = self._recipe.relative_to if layout.engineered else CONTROL
+            name = self._recipe.relative_to if layout.engineered else self._recipe.control_column
             column = next(column for column in layout.inputs if column.name == name)
             message, advice = "The strength of the control is needed.", f"Give it as `{name}`."
             yield from self._at(mixes[name].isna(), column, message, advice)
@@ -84,29 +83,13 @@ class Coverage:
     def _absent_materials(self) -> dict[Column, float]:
         """The share of the data's mixes that hold each material of which the sheet says nothing."""
         training = self._saved.mixes
-        features = [f for schema in self._schemas for f in (*schema.inputs, *schema.extras)]
-        alternatives = [set(f.made_of) for f in features if f.absent_means_zero]
         shares = {}
         for column in self._found.layout.inputs:
-            if column.name in self._given or column.name not in training:
-                continue
-            if column.kind == "percent" and any(column.name in group for group in alternatives):
-                # A fibre's amount may be given by volume or by mass.
-                groups = [group for group in alternatives if column.name in group]
-                may_be_none = not any(group & self._given for group in groups)
-            else:
-                may_be_none = column.blank_is_zero and column.kind == "mass"
-                may_be_none &= not self._stands_in(column)
-            if may_be_none and (share := (training[column.name] > 0).mean()):
-                shares[column] = share
-        return shares
-
-    def _stands_in(self, column: Column) -> bool:
-        """The SCM's mass follows from the replacement level, if that is given instead."""
-        lever = self._recipe.lever
-        return bool(self._recipe.relative_to and lever and lever.column in self._given) and (
-            column.name == "scm"
-        )
+            is_amount = column.instead or (column.blank_is_zero and column.kind == "mass")
+            is_given = self._given & {column.name, *column.instead}
+            if is_amount and not is_given and column.name in training:
+                shares[column] = (training[column.name] > 0).mean()
+        return {column: share for column, share in shares.items() if share}
 
     def _columns_without_data(self) -> list[str]:
         features = [f for schema in self._schemas for f in (*schema.inputs, *schema.extras)]

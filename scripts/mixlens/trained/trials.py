@@ -13,7 +13,6 @@ from mixlens.data import mixes as steps
 from mixlens.data.ages import sheet_rows
 from mixlens.data.repeats import first_alike
 from mixlens.errors import InputError
-from mixlens.recipes.common import fill_blocks
 from mixlens.sheet.problems import Problem
 from mixlens.trained.description import Description
 from mixlens.trained.new_mixes import NewMixes, located
@@ -63,7 +62,8 @@ def examine(new: NewMixes, preparation: Preparation, models: Mapping[str, Proper
     _leave_out_untested(new, log)
     problems = [*new.problems, *(doubt for doubt in new.doubts if doubt.row not in log.left_out)]
     sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
-    tests = Description.of(_paired(sound, new, preparation, log), new.layout, preparation)
+    paired = steps.pair(sound, new.mixes, new.layout, preparation, log)
+    tests = Description.of(paired, new.layout, preparation)
     _leave_out_uninformative(tests.features, models, log)
     tests = tests.take(log.kept(tests.mixes).index)
 
@@ -111,23 +111,6 @@ def _leave_out_uninformative(
         for feature in (feature for feature in model.schema.inputs if feature.law):
             lacking = results[model.schema.target.name] & features[feature.name].isna()
             log.note(Action.LEFT_OUT, f"{feature.about} is missing", lacking, "")
-
-
-def _paired(
-    mixes: pd.DataFrame, new: NewMixes, preparation: Preparation, log: Findings
-) -> pd.DataFrame:
-    """Find each mix's control. Unlike a study, a lab keeps every test, and is one source."""
-    if "series" not in mixes or mixes.empty:
-        return mixes
-    sources = new.mixes["source"].ffill()
-    alike = mixes.assign(
-        source=sources,
-        series=fill_blocks(new.mixes["series"], sources),
-        burning_condition=None,
-        age_days=mixes["age_days"].fillna(preparation.pairing.age_days),
-    )
-    paired = steps.select(alike, new.layout, preparation, log)
-    return paired.assign(source=mixes["source"], burning_condition=mixes["burning_condition"])
 
 
 def _judge_results(

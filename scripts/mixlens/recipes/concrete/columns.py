@@ -15,7 +15,7 @@ _USUAL = (
 )
 _TELLTALES = {
     "sand": r"\bsand\b|\bfine agg|^f\.?a\b",
-    "coarse_aggregate": r"^(?!.*(recycled|size)).*(\bcoarse|gravel|\baggregates?\b)",
+    "coarse_aggregate": r"^(?!.*(recycled|size)).*(\bcoarse|gravel|^c\.?a\b|\baggregates?\b)",
     "fly_ash": r"fly ?ash|^f\.?a\b",
     "slag": r"slag|\bggb",
     "superplasticizer": r"plastici[sz]er|reducer|admixture",
@@ -56,16 +56,17 @@ FLEXURAL_SPECIMEN = replace(
 
 def columns(materials: Materials) -> tuple[Column, ...]:
     fibers = materials.named(MaterialRole.FIBER)
+    own_columns = [column for name in fibers for column in _by_name(materials[name], materials)]
+    own_names = tuple(column.name for column in own_columns)
+    second_aliases = {"second_fiber": ("second fiber type", "type of second fiber")}
     return (
         shared.SOURCE,
         shared.MIX,
         shared.MASS_BASIS,
         *(_mass(material, materials) for name, material in materials.items() if name not in fibers),
-        *shared.fiber_columns(shared.FIRST_FIBER, "Fibre", shared.FIBER_ALIASES),
-        *shared.fiber_columns(
-            shared.SECOND_FIBER, "Second fibre", {"second_fiber": ("second fiber type",)}
-        ),
-        *(column for name in fibers for column in _by_name(materials[name], materials)),
+        *shared.fiber_columns(shared.FIRST_FIBER, "Fibre", shared.FIBER_ALIASES, own_names),
+        *shared.fiber_columns(shared.SECOND_FIBER, "Second fibre", second_aliases, own_names),
+        *own_columns,
         shared.AGE,
         shared.CURING,
         shared.CURING_TEMPERATURE,
@@ -80,7 +81,10 @@ def _mass(material: Material, materials: Materials) -> Column:
     """With a cement or sand of the user's own, a mix may well have none of the built-in one."""
     alone = materials.named(material.role) == [material.name]
     if alone and material.role in (MaterialRole.CEMENT, MaterialRole.WATER):
-        return shared.mass_column(material, materials, required=True, blank_is_zero=False)
+        may_be_zero = material.role == MaterialRole.CEMENT  # Other binders may do.
+        return shared.mass_column(
+            material, materials, required=True, blank_is_zero=False, may_be_zero=may_be_zero
+        )
     is_rare = material in BUILT_IN and material.name not in _USUAL
     return shared.mass_column(
         material, materials, is_rare=is_rare, telltale=_TELLTALES.get(material.name, "")
@@ -99,7 +103,7 @@ def _by_name(fiber: Material, materials: Materials) -> tuple[Column, Column]:
         "%",
         about,
         spellings,
-        plausible=(0.03, 12),
+        plausible=shared.FIBER_PCT,
         group="Fibre",
         is_rare=True,
     )

@@ -24,24 +24,8 @@ MOST_UNSET_SHARE = 0.1
 def impute(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
     """Return masses in kg/m³. Doing it again changes nothing."""
     materials = materials_of(preparation)
-    batch = _batch(mixes, materials)
-    log.note(Action.LEFT_OUT, "no binder", physical.binder(batch, materials) == 0, "cement")
-    factor = physical.batch_factor(batch, fibers.masses(mixes, materials), materials, basis(mixes))
-    known, factor = factor.notna(), factor.fillna(1)
-    scaled = "scaled to one cubic metre, times {:.4g}"
-    log.note(Action.CHANGED, "batch masses or proportions", factor != 1, "cement", scaled, factor)
-    age = mixes["age_days"]
-    log.note(Action.FILLED, "age not stated", age.isna(), "age_days", "taken as 28 days")
-    log.note(Action.LEFT_OUT, "no age", age <= 0, "age_days", "{:g} days", age)
-    numeric = age.isna() & mixes["curing"].str.fullmatch(r"[\d.]+ ?(d|days?)?", case=False)
-    finding = "`curing` holds a number (name that column `age_days` or `curing_temperature_c`)"
-    log.note(Action.LEFT_OUT, finding, numeric, "curing")
-    per_m3 = mixes[list(materials)].mul(factor, axis=0)
-    others = mixes.drop(columns=list(materials)).assign(age_days=age.fillna(USUAL_AGE_DAYS))
-    others["mass_basis"] = (
-        basis(mixes).astype("str").mask(known & (factor != 1), physical.Basis.PER_CUBIC_METRE.value)
-    )
-    return fibers.resolve(pd.concat([others, per_m3], axis=1)[mixes.columns], materials, log)
+    mixes = _per_cubic_metre(mixes, materials, log).assign(age_days=_ages(mixes, log))
+    return fibers.resolve(mixes, materials, log)
 
 
 def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
@@ -134,6 +118,28 @@ def methods(preparation: Preparation, schema: Schema) -> str:
         "is its volume in percent times its length over its diameter. An age that is not stated "
         "was taken as 28 days."
     )
+
+
+def _per_cubic_metre(mixes: pd.DataFrame, materials: Materials, log: Findings) -> pd.DataFrame:
+    batch, stated = _batch(mixes, materials), basis(mixes)
+    log.note(Action.LEFT_OUT, "no binder", physical.binder(batch, materials) == 0, "cement")
+    factor = physical.batch_factor(batch, fibers.masses(mixes, materials), materials, stated)
+    factor = factor.fillna(1)
+    detail = "scaled to one cubic metre, times {:.4g}"
+    log.note(Action.CHANGED, "batch masses or proportions", factor != 1, "cement", detail, factor)
+    scaled = mixes[list(materials)].mul(factor, axis=0)
+    table = pd.concat([mixes.drop(columns=list(materials)), scaled], axis=1)[mixes.columns]
+    return table.assign(mass_basis=stated.mask(factor != 1, physical.Basis.PER_CUBIC_METRE.value))
+
+
+def _ages(mixes: pd.DataFrame, log: Findings) -> pd.Series:
+    age = mixes["age_days"]
+    log.note(Action.FILLED, "age not stated", age.isna(), "age_days", "taken as 28 days")
+    log.note(Action.LEFT_OUT, "the age is not positive", age <= 0, "age_days", "{:g} days", age)
+    in_curing = age.isna() & mixes["curing"].str.fullmatch(r"[\d.]+ ?(d|days?)?", case=False)
+    finding = "`curing` holds a number (name that column `age_days` or `curing_temperature_c`)"
+    log.note(Action.LEFT_OUT, finding, in_curing, "curing")
+    return age.fillna(USUAL_AGE_DAYS)
 
 
 def _batch(mixes: pd.DataFrame, materials: Materials) -> pd.DataFrame:

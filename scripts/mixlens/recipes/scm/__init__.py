@@ -114,7 +114,15 @@ RECIPE = Recipe(
             hint="The SCM's share of the binder, by mass",
         ),
         _mass("cement", required=True, hint="What is left after the replacement"),
-        Column("scm", "mass", about="SCM", aliases=("ash",), blank_is_zero=True, group="Mix"),
+        Column(
+            "scm",
+            "mass",
+            about="SCM",
+            aliases=("ash",),
+            blank_is_zero=True,
+            instead=("replacement_pct",),
+            group="Mix",
+        ),
         _mass("water", required=True),
         replace(
             _mass("sand", about="Fine aggregate"),
@@ -178,6 +186,7 @@ RECIPE = Recipe(
     helpers=(_TYPE, _oxide("SCM", "CaO")),
     balance_by=TYPE,
     relative_to="Control_Strength_MPA",
+    control_column="control_strength_mpa",
     models=("rf", "svr", "xgboost", "lightgbm", "catboost"),
     setting="fixed",
     defaults={

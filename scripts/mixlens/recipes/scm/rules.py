@@ -16,7 +16,7 @@ from mixlens.recipes.scm.pairing import keep_best_burning, pair_with_controls
 from mixlens.recipes.varying import imputed
 from mixlens.sheet.units import plain
 
-__all__ = ["audit", "fuse", "impute", "masses", "methods", "select", "tidy", "vary"]
+__all__ = ["audit", "fuse", "impute", "masses", "methods", "pair", "select", "tidy", "vary"]
 
 OF_THE_CONTROL = ["cement", "water", "fine_aggregate", "coarse_aggregate"]
 
@@ -60,15 +60,28 @@ def select(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.D
     # Where a source states ages, a blank one could be any of them.
     stated_elsewhere = age.notna().groupby(mixes["source"].fillna("")).transform("any")
     log.note(Action.LEFT_OUT, "age not stated", age.isna() & stated_elsewhere, "age_days")
-    _leave_out_doubtful_controls(log.kept(mixes), log)
+    paired = _with_controls(log.kept(mixes), preparation, log)
+    return keep_best_burning(paired, log) if preparation.pairing.best_burning else paired
+
+
+def pair(
+    trials: pd.DataFrame, sheet: pd.DataFrame, preparation: Preparation, log: Findings
+) -> pd.DataFrame:
+    """Unlike a compilation, a lab keeps every burning, and a blank age is the usual one."""
+    sources = sheet["source"].ffill()
+    in_blocks = trials.assign(source=sources, series=fill_blocks(sheet["series"], sources))
+    return _with_controls(in_blocks, preparation, log).assign(source=trials["source"])
+
+
+def _with_controls(mixes: pd.DataFrame, preparation: Preparation, log: Findings) -> pd.DataFrame:
+    _leave_out_doubtful_controls(mixes, log)
     untyped = mixes["scm_type"].isna() & (mixes["replacement_pct"] > 0)
     types = fill_blocks(mixes["scm_type"], mixes["source"])
     finding = "SCM type not stated"
     log.note(Action.FILLED, finding, untyped & types.notna(), "scm_type", "taken as {}", types)
     log.note(Action.FLAGGED, finding, untyped & types.isna(), "scm_type")
     mixes = mixes.assign(scm_type=types)
-    paired = pair_with_controls(log.kept(mixes), preparation.pairing, log)
-    return keep_best_burning(paired, log) if preparation.pairing.best_burning else paired
+    return pair_with_controls(log.kept(mixes), preparation.pairing, log)
 
 
 def fuse(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
