@@ -27,5 +27,5 @@ def main(
     model = search.winner(data.schema, candidates)
     runs = [cross_validate(model, data.splits(new_source=False))]
     if nested and data.has_sources:
-        runs.append(cross_validate(model, data.source_splits(), partial(search.within, data)))
+        runs.append(cross_validate(model, data.holdout_splits(), partial(search.within, data)))
     job.save("predictions", pd.concat(runs).assign(setting="tuned", variant=Variant.MAIN))

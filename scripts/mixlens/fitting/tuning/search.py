@@ -80,7 +80,7 @@ class Search:
     def within(self, data: Dataset, train: pd.DataFrame) -> StrengthModel:
         """Tune on these rows alone, holding out whole sources as the outer folds do."""
         inner = Dataset(train, data.folds.loc[train.index], data.schema)
-        return self.winner(data.schema, self.run(data.schema, inner.source_splits()))
+        return self.winner(data.schema, self.run(data.schema, inner.holdout_splits()))
 
 
 def _dimension(values: Range) -> Dimension:
