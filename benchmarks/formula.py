@@ -6,7 +6,7 @@ from harness import BUILT_IN, build, project
 SEEDS = (0, 1, 2)
 ONE_TERM = {
     "uhpc_tensile": "a + b*sqrt(FRI)",
-    "uhpc_flexural": "a + b*FRI",
+    "uhpc_flexural": "a + b*sqrt(FRI)",
     "ash": "a + b*SCM_pct",
     "scm": "a + b*SCM_pct",
 }

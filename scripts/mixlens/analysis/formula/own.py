@@ -86,4 +86,4 @@ class _Fitter:
 
     def _values(self, inputs: pd.DataFrame, constants: Floats) -> Floats:
         table = inputs.assign(**dict(zip(self.starts, constants, strict=True)))
-        return self.expression(table).to_numpy(dtype=float)
+        return np.asarray(self.expression(table), dtype=float)

@@ -18,7 +18,7 @@ from mixlens.fitting.scores import jackknife_margin
 
 OFFSET_VARIANCE = 0.2
 """How labs' offsets vary, in units of the noise. More would trust differences within labs alone."""
-STANDARD_ERRORS = 1.5
+STANDARD_ERRORS = 2
 """By how much a term must help. One that physics expects need only help."""
 SMALLEST_GAIN = 0.01
 """Of the squared error. Less is not worth a term."""

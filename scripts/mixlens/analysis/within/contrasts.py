@@ -31,7 +31,7 @@ class Contrast:
     def bends(self) -> list[pd.Series]:
         """Hinges, with which the input's effect can be a curve."""
         inner = np.unique(self.position.dropna())[1:-1]
-        knots = np.unique(np.quantile(inner, BENDS, method="nearest")) if len(inner) else []
+        knots = pd.Series(inner).quantile(BENDS, "nearest").dropna().unique()
         return [(self.position - knot).clip(lower=0) for knot in knots]
 
     def restates(self, other: "Contrast") -> bool:
@@ -67,11 +67,15 @@ def is_logarithmic(feature: Feature, values: pd.Series) -> bool:
 def centred(columns: list[pd.Series], labs: pd.Series) -> Floats:
     """Subtract each lab's mean. A gap counts as that mean, and so says nothing."""
     table = pd.DataFrame(np.column_stack(columns), index=labs.index)
-    return (table - table.groupby(labs).transform("mean")).fillna(0).to_numpy(copy=True)
+    return np.asarray((table - table.groupby(labs).transform("mean")).fillna(0))
 
 
 @cache
 def _parts(feature: Feature) -> list[str]:
     """An oxide sum is computed from its oxides, and they in turn go with the type of ash."""
     computed_from = Expression(feature.recompute).columns if feature.recompute else []
-    return [feature.measures, *computed_from, *(name for names in feature.fill_by for name in names)]
+    return [
+        feature.measures,
+        *computed_from,
+        *(name for names in feature.fill_by for name in names),
+    ]

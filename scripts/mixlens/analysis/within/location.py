@@ -44,7 +44,7 @@ class Locator:
             return self._judge(value, x.min(), x.max(), [], "")
         columns = centred([*fixed, *hinges, self.mixes["adjusted"]], self.mixes["lab"])
         each = Products(columns, blocks_of(self.mixes["group"])).each
-        sums = np.tensordot(resample_counts(len(each), self.seed), each, 1)
+        sums = np.tensordot(resample_counts(len(each), self.seed).astype(float), each, 1)
         best, slopes = _best_additions(sums, len(fixed))
         first, last = np.quantile(best, TAILS, method="nearest")
 

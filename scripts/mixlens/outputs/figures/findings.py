@@ -91,7 +91,7 @@ def within_labs(drivers: pd.DataFrame, adjusted: pd.DataFrame, schema: Schema) -
 def _course(lab: pd.DataFrame) -> np.ndarray:
     """Average a lab's mixes in a few groups along the input, or its line would be a scribble."""
     parts = np.ceil(lab["value"].rank(method="dense", pct=True) * CURVE_POINTS)
-    return lab.groupby(parts)[["value", "adjusted"]].mean().to_numpy()
+    return np.asarray(lab.groupby(parts)[["value", "adjusted"]].mean())
 
 
 def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame, schema: Schema) -> None:
