@@ -17,13 +17,14 @@ def execute(task, input, output, log):
     def paths(files):
         return [Path(files)] if isinstance(files, str) else [*map(Path, files)]
 
-    def say(line):
-        logger.info(line, extra={"step": step_name(log[0])})
+    def tell(news):
+        write = logger.warning if news.is_warning else logger.info
+        write(news.text, extra={"step": step_name(log[0])})
 
     inputs = {name: paths(files) for name, files in input.items()}
     outputs = {name: Path(file) for name, file in output.items()}
     order = Order(task.script, task.settings, inputs, outputs, Path(log[0]))
-    WORKERS.run(order, say)
+    WORKERS.run(order, tell)
     for edited in edited_since_digest(SCRIPTS / f"{task.script}.py", *task.loaded):
         raise order.failure(f"{edited} was edited during the run. Run again.")
     for path in outputs.values():

@@ -24,14 +24,19 @@ from pydantic import TypeAdapter
 from mixlens.core.schema import Schema
 from mixlens.data.dataset import Dataset
 from mixlens.errors import InputError
-from running.messages import Done, Order
+from running.messages import Done, News, Order
 
 
 @dataclass(frozen=True)
 class Job:
     order: Order
-    say: Callable[[str], object]
-    """Shows a line of progress to the user."""
+    tell: Callable[[News], object]
+
+    def say(self, progress: str) -> None:
+        self.tell(News(progress))
+
+    def warn(self, warning: str) -> None:
+        self.tell(News(warning, is_warning=True))
 
     def paths(self, name: str) -> list[Path]:
         return self.order.inputs[name]
@@ -53,7 +58,7 @@ class Job:
             owner, is_owned, name = key.partition(":")
             if is_owned:
                 inputs.setdefault(owner, {})[name] = paths
-        return {p: Job(self.order._replace(inputs=own), self.say) for p, own in inputs.items()}
+        return {p: Job(self.order._replace(inputs=own), self.tell) for p, own in inputs.items()}
 
     def call(self, module: str, name: str) -> Any:
         """Call a function with what its parameters ask for."""
@@ -100,7 +105,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a fit.
     with open(os.dup(sys.stdout.fileno()), "wb", buffering=0) as answers:
 
-        def answer(message: str | Done) -> None:
+        def answer(message: News | Done) -> None:
             pickle.dump(message, answers)
 
         with suppress(EOFError, BrokenPipeError):

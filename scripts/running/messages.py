@@ -23,7 +23,14 @@ class Order(NamedTuple):
         return JobFailedError(reason)
 
 
+class News(NamedTuple):
+    """A line for the user. Progress is shown in passing, and a warning at the end of the run."""
+
+    text: str
+    is_warning: bool = False
+
+
 class Done(NamedTuple):
-    """A job's last answer. Any before it is a line of progress."""
+    """A job's last answer."""
 
     succeeded: bool

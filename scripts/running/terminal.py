@@ -3,7 +3,7 @@
 import logging
 import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,6 +59,7 @@ class Terminal(logging.Handler):
         )
         self._bar = self._progress.add_task("")
         self._running: dict[int, tuple[str, list[str]]] = {}
+        self._warnings: list[str] = []
         self._problems: list[str] = []
         self._failed: dict[int, Failure] = {}
         self._is_run = self._has_jobs = False
@@ -90,14 +91,21 @@ class Terminal(logging.Handler):
         if self._is_run:
             self._is_run = False
             self._progress.stop()
-            if not self._has_jobs and not self._problems:
-                self._print([Line("Everything is up to date.")])
-            answers = list(ending(self._run.current_files()))
-            is_success = self._has_jobs and not self._problems and not self._failed
-            self._print([Line("Done.")] if is_success and not answers else answers)
-            problems = [*dict.fromkeys(self._problems), *explain(self._failed.values())]
-            self._print(Line(f"\n{text}", "red") for text in problems)
+            self._print(self._last_lines())
         super().close()
+
+    def _last_lines(self) -> Iterator[Line]:
+        answers = [*ending(self._run.current_files())]
+        problems = [*dict.fromkeys(self._problems), *explain(self._failed.values())]
+        if not problems and not self._has_jobs:
+            yield Line("Everything is up to date.")
+        elif not problems and not answers:
+            yield Line("Done.")
+        yield from answers
+        for warning in dict.fromkeys(self._warnings):
+            if not any(warning in line.text for line in answers):
+                yield Line(warning, "yellow")
+        yield from (Line(f"\n{text}", "red") for text in problems)
 
     def _begin(self, total: int) -> None:
         self._has_jobs = True
@@ -133,7 +141,7 @@ class Terminal(logging.Handler):
         elif record.levelno >= logging.ERROR:
             self._problems.append(message)
         else:
-            self._print([Line(message, "yellow")])
+            self._warnings.append(message)
 
     def _show_running(self, news: str = "") -> None:
         names = ", ".join(name for name, _ in self._running.values())

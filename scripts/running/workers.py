@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, LifoQueue
 
-from running.messages import Done, JobFailedError, Order
+from running.messages import Done, JobFailedError, News, Order
 
 SCRIPTS = Path(__file__).parents[1]
 ONE_THREAD = dict.fromkeys(
@@ -34,7 +34,7 @@ class Worker:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def run(self, order: Order, say: Callable[[str], object]) -> None:
+    def run(self, order: Order, tell: Callable[[News], object]) -> None:
         orders, answers = self._process.stdin, self._process.stdout
         assert orders is not None
         assert answers is not None
@@ -42,7 +42,7 @@ class Worker:
             pickle.dump(order, orders)
             orders.flush()
             while not isinstance(answer := pickle.load(answers), Done):
-                say(answer)
+                tell(answer)
         except (EOFError, BrokenPipeError):
             code = self._process.wait()
             raise order.failure(f"its process ended with code {code}. Was memory short?") from None
@@ -56,13 +56,13 @@ class Workers:
     def __init__(self) -> None:
         self._idle: LifoQueue[Worker] = LifoQueue()
 
-    def run(self, order: Order, say: Callable[[str], object]) -> None:
+    def run(self, order: Order, tell: Callable[[News], object]) -> None:
         try:
             worker = self._idle.get_nowait()
         except Empty:
             worker = Worker()
         try:
-            worker.run(order, say)
+            worker.run(order, tell)
         finally:
             if worker.alive:
                 self._idle.put(worker)

@@ -106,7 +106,7 @@ def test_screening_thresholds(after):
 
 
 def test_an_imported_module(after):
-    assert computing(after("scripts/mixlens/labs/process.py")) == {
+    assert computing(after("scripts/mixlens/labs/assessment.py")) == {
         "ash/recommend",
         "ash/trial_baselines",
     }
@@ -170,9 +170,13 @@ def test_a_killed_run_resumes_on_one_core_to_the_same_results(built, tmp_path):
 
 def test_a_failed_model_does_not_lose_the_others(tmp_path):
     studies = small_tables(tmp_path)
-    studies["uhpc"] |= {"model_settings": {"brr": {"max_iter": -1}}, "tuning": {"search": "none"}}
-    project(tmp_path, studies).run(METRICS, fails=True)
-    assert {path.stem for path in tmp_path.glob("results/uhpc/stages/untuned/*")} == {"svr", "mean"}
+    studies["uhpc"] |= {"tuning": {"search": "none"}}
+    untuned = tmp_path / "results/uhpc/stages/untuned"
+    (untuned / ".brr.parquet.part").mkdir(parents=True)  # So that this job cannot write.
+    printed = project(tmp_path, studies).run(METRICS, fails=True)
+    assert "uhpc fit brr failed. IsADirectoryError" in printed
+    assert "See logs/uhpc/fit/brr.log." in printed
+    assert {path.stem for path in untuned.glob("*.parquet")} == {"svr", "mean"}
 
 
 def test_bad_input_reaches_the_terminal_and_leaves_results_intact(built, tmp_path):

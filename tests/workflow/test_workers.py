@@ -5,7 +5,7 @@ import pytest
 
 from mixlens.core.settings.analysis import Explaining
 from running.failures import Failure, explain
-from running.messages import JobFailedError, Order
+from running.messages import JobFailedError, News, Order
 from running.workers import Workers
 
 SCRIPT = """
@@ -52,7 +52,7 @@ def run(tmp_path_factory):
 def test_a_job_gets_its_tables_and_typed_settings(run):
     said = []
     total, _, log = run("succeed", said.append)
-    assert (total, said) == ("15", ["half way"])
+    assert (total, said) == ("15", [News("half way")])
     assert log.startswith("from a C library\nFinished in")
 
 

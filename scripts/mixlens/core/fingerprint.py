@@ -95,7 +95,7 @@ def _imported_files(path: Path) -> list[Path]:
     A module counts its folder's `__init__.py`, and that counts the folder's templates and tables.
     """
     names = _imports(path)
-    if PACKAGE not in path.parents:
+    if not path.with_name("__init__.py").exists():
         neighbours = [path.with_name(f"{name}.py") for name in names]
     elif path.name == "__init__.py":
         neighbours = [*_resources(path.parent)]
