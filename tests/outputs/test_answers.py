@@ -23,12 +23,16 @@ def metrics(holdout="new_source", **rmse):
     return pd.DataFrame(rows).assign(setting="default", variant="main", r2=0.3)
 
 
-def test_a_model_that_is_no_better_than_the_average_is_called_so(uhpc):
-    useful, useless = (
-        accuracy.error(Part(uhpc, {"metrics": metrics(recommended=e)})) for e in (4, 5)
-    )
-    assert useful.short.endswith("off by 4.00 MPa. Guessing the average is off by 5.00 MPa.")
-    assert useless.short.endswith("That is no better than guessing the average (5.00 MPa).")
+@pytest.mark.parametrize(
+    ("rmse", "ending"),
+    [
+        (4.0, "off by 4.00 MPa. Guessing the average is off by 5.00 MPa."),
+        (4.9, "That is little better than guessing the average (5.00 MPa)."),
+        (5.0, "That is no better than guessing the average (5.00 MPa)."),
+    ],
+)
+def test_a_model_that_is_no_better_than_the_average_is_called_so(uhpc, rmse, ending):
+    assert accuracy.error(Part(uhpc, {"metrics": metrics(recommended=rmse)})).short.endswith(ending)
 
 
 def test_the_recommended_models_range_is_not_credited_to_another_model(uhpc):

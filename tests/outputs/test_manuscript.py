@@ -18,7 +18,9 @@ from mixlens.outputs.words import number
 from support import require
 
 LONG_TABLES = {
+    "age_curves",
     "audit",
+    "coverage_by_lab",
     "correlations",
     "fold_scores",
     "formula_predictions",

@@ -160,6 +160,6 @@ def test_one_report_gathers_the_properties_of_a_plant_with_two_labs(tmp_path):
     assert shown == pytest.approx(slump["recommended", "new_mix"], rel=0.006)
     assert "How wrong it is in any other lab, this table cannot tell." in first_screen(page)
     assert "The table has only 2 labs" in words(page)
-    assert 'id="figure-compressive-validations"' in page
+    assert 'id="figure-compressive-strength_over_age"' in page
     assert len(set(ids := re.findall(' id="([^"]*)"', page))) == len(ids)
     assert set(re.findall('href="#([^"]*)"', page)) <= set(ids)

@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from mixlens.core.schema import Feature, Schema, with_unit
 from mixlens.outputs.catalogue import NothingToShowError, output
 from mixlens.outputs.figures import style
-from mixlens.outputs.figures.style import BLUE, GREEN, GREY, LIGHT, RED, panels
+from mixlens.outputs.figures.style import BLUE, GREEN, LIGHT, PINK, RED, panels
 from mixlens.outputs.words import brief, level_label
 
 DEPENDENCE_PLOTS = 8
 INTERACTION_PLOTS = 6
-THRESHOLD_LINES = {"breakpoint": ("Bend", GREY), "zero crossing": ("Change of sign", GREEN)}
+THRESHOLD_LINES = {"breakpoint": ("Bend", PINK), "zero crossing": ("Change of sign", GREEN)}
 JITTER = 0.2
 ARROWS = {
     (False, False): "neither",

@@ -122,9 +122,13 @@ def label_x(axes: Axes, feature: Feature, values: pd.Series, width: int = 38) ->
     if is_logarithmic(feature, values):
         axes.set_xscale("log")
         axes.xaxis.set_minor_locator(ticker.NullLocator())
-        axes.xaxis.set_major_formatter(
-            lambda value, _: "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
-        )
+        if values.min() >= 0.01 and values.max() <= 1000:
+            axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
+            axes.xaxis.set_major_formatter("{x:g}")
+        else:
+            axes.xaxis.set_major_formatter(
+                lambda value, _: "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
+            )
 
 
 def bulk(values: pd.Series) -> tuple[float, float]:

@@ -17,7 +17,15 @@ from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import Section, catalogue
 from mixlens.outputs.words import feature_label, number
 
-LEADING_FIGURES = ("driver_evidence", "within_labs", "category_levels", "screening_limits")
+LEADING_FIGURES = (
+    "validations",
+    "new_lab",
+    "driver_evidence",
+    "within_labs",
+    "category_levels",
+    "screening_limits",
+    "paired_differences",
+)
 """These open their sections, ahead of the figures that follow the papers."""
 
 

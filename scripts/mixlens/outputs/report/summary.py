@@ -4,18 +4,17 @@ import json
 
 from mixlens.outputs.report.answers import accuracy, attention
 from mixlens.outputs.report.answers.drivers import drivers
+from mixlens.outputs.report.answers.first_screen import overview_row
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.content import Content
+
+ERROR = "{title}: typically off by {error} for {where} (guessing the average: {guess})."
 
 
 def summary(content: Content) -> str:
     """Return JSON with `title`, `simulated`, and the lists `answers` and `attention`."""
     if content.has_several:
-        lines = [
-            f"{part.title}: {answer.short}"
-            for part in content.parts.values()
-            if (answer := accuracy.error(part))
-        ]
+        lines = [ERROR.format(**overview_row(part)) for part in content.parts.values()]
     else:
         found = (ask(content.first) for ask in (accuracy.error, accuracy.trials, drivers, limits))
         lines = [answer.short for answer in found if answer]

@@ -12,6 +12,7 @@ from mixlens.outputs.report.answers.scores import (
     beats_guessing,
     between,
     recommended_scores,
+    shortfall,
     untuned_scores,
 )
 from mixlens.outputs.report.content import Part
@@ -33,10 +34,10 @@ def error(part: Part) -> Answer | None:
     short += part.amount(own["rmse"])
     if part.is_ratio:
         short += f" in the strength ratio, which is {own['rmse']:.0%} of the control's strength"
-    if beats_guessing(own["rmse"], scores):
-        short += f". Guessing the average is off by {part.amount(guess)}."
+    if poor := shortfall(own["rmse"], scores):
+        short += f". That is {poor} than guessing the average ({part.amount(guess)})."
     else:
-        short += f". That is no better than guessing the average ({part.amount(guess)})."
+        short += f". Guessing the average is off by {part.amount(guess)}."
     if len(coverage := part.table("coverage")):
         held = coverage.iloc[0]
         whose = "" if part.data.has_sources else f" for {own_labs(part)}"
@@ -114,6 +115,11 @@ def _evidence(part: Part, scores: pd.DataFrame) -> Iterator[str]:
             "with cement alone. Errors are such ratios too, and not MPa: an error of 0.10 beside "
             "a control of 40 MPa is 4 MPa."
         )
+    if part.data.has_sources and len(labs := part.table("coverage_by_lab")):
+        text = "The range holds on average over labs, which count equally, and not in each one."
+        if missed := (labs["coverage"] < 0.5).sum():
+            text += f" In {missed} of the {len(labs)}, it missed most of the results."
+        yield text
     cv = untuned_scores(part, Validation.CV)
     if part.data.has_sources and RECOMMENDED in cv.index:
         yield (

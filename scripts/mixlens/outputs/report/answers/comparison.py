@@ -41,8 +41,9 @@ def _verdict(part: Part, rows: pd.DataFrame) -> str:
         return f"{text} {capitalised(name)} is off by {part.amount(leader['rmse'])}."
     duel = duels.iloc[0]
     told = " with the same extra inputs" if duel["variant"] == Variant.INFORMED else ""
+    has_won = leader["model"] == RECOMMENDED and leader["standing"] == Standing.WINNER
     text += (
-        f" The recommended model is off by {part.amount(duel['rmse'])}, and its best rival, "
+        f" {'It' if has_won else 'The recommended model'} is off by {part.amount(duel['rmse'])}, and its best rival, "
         f"{duel['rival_label']}{told}, by {part.amount(duel['rival_rmse'])}"
     )
     return text + (", which is clearly less." if duel["standing"] == Standing.BEHIND else ".")

@@ -20,6 +20,7 @@ from mixlens.outputs.words import (
 
 FIRM = (Verdict.HOLDS, Verdict.CLEAR)
 MOST_NAMED, MOST_DOUBTED = 3, 2
+TURNS = {"higher": "turns from lowering to raising", "lower": "turns from raising to lowering"}
 DOUBTS = {
     Verdict.MARKS_LABS: "These differ between labs far more than within any, so they only tell "
     "labs apart",
@@ -72,7 +73,7 @@ def _firm(table: pd.DataFrame) -> list[pd.Series]:
 
 def _name(part: Part, feature: str) -> str:
     own = part.schema[feature]
-    return in_sentence(own.about or feature_label(own))
+    return in_sentence(own.about if own.about not in ("", own.name) else feature_label(own))
 
 
 def _names(part: Part, table: pd.DataFrame, verdict: Verdict) -> list[str]:
@@ -154,7 +155,7 @@ def _thresholds(part: Part) -> Iterator[str]:
         name, value = _name(part, row["feature"]), f"{brief(row['value'])} {row['unit']}".rstrip()
         place = f"{value}{between(row, 'value')}"
         if side := row["prediction_above"]:
-            yield f"With {name} above {place}, predictions are {side} than average."
+            yield f"As {name} passes {place}, it {TURNS[side]} the prediction."
         else:
             yield f"The curve of {name} bends at {place}."
     if not table["located"].any():

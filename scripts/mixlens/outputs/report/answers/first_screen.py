@@ -9,7 +9,7 @@ from mixlens.outputs.report.answers.drivers import drivers
 from mixlens.outputs.report.answers.formula import formula
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.answers.replays import replays
-from mixlens.outputs.report.answers.scores import beats_guessing, recommended_scores, untuned_scores
+from mixlens.outputs.report.answers.scores import recommended_scores, untuned_scores
 from mixlens.outputs.report.content import Content, Part
 from mixlens.outputs.report.printed import PrintedTable, printed_columns
 
@@ -20,7 +20,8 @@ OVERVIEW: Headings = {
     "where": Heading("Predicted for"),
     "error": Heading("Typical error"),
     "guess": Heading("Guessing the average"),
-    "width": Heading("Width of the range"),
+    "level": Heading("Chance of the range", share=True),
+    "width": Heading("Its width"),
     "held": Heading("Results inside it", share=True),
     "gain": Heading("Error cut by trial mixes", share=True),
 }
@@ -32,25 +33,25 @@ def answers(part: Part) -> list[Answer]:
 
 def overview(content: Content) -> PrintedTable:
     """Set the properties of a study side by side."""
-    table = pd.DataFrame(map(_overview_row, content.parts.values()))
+    table = pd.DataFrame(map(overview_row, content.parts.values()))
     caption = "How wrong the recommended model will be, for each property."
     if not content.first.data.has_sources:
         caption += f" {accuracy.OTHER_LABS}"
     return PrintedTable("overview", caption, printed_columns(table, OVERVIEW, content.first))
 
 
-def _overview_row(part: Part) -> dict[str, object]:
+def overview_row(part: Part) -> dict[str, object]:
     scores = untuned_scores(part, part.data.holdout)
     rmse = recommended_scores(part)["rmse"]
     row: dict[str, object] = {
         "title": part.title,
         "results": len(part.data.features),
         "where": "a new lab" if part.data.has_sources else accuracy.own_labs(part),
-        "error": part.amount(rmse) + ("" if beats_guessing(rmse, scores) else " (no use)"),
+        "error": part.amount(rmse),
         "guess": part.amount(scores.at[BASELINE, "rmse"]),
     }
     for held in part.table("coverage").head(1).itertuples():
-        row |= {"width": part.amount(held.width), "held": held.coverage}
+        row |= {"level": held.level, "width": part.amount(held.width), "held": held.coverage}
     if gain := accuracy.trial_gain(part):
         before, after = gain
         row["gain"] = 1 - after["rmse"] / before["rmse"]

@@ -7,8 +7,8 @@ from mixlens.models import BASELINE
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import (
     WHERE,
-    beats_guessing,
     recommended_scores,
+    shortfall,
     untuned_scores,
 )
 from mixlens.outputs.report.content import Part
@@ -21,14 +21,13 @@ def formula(part: Part) -> Answer | None:
         return None
     chosen, where = table[table["chosen"]].iloc[0], WHERE[part.data.holdout]
     rmse = chosen[f"{part.data.holdout}_rmse"]
-    if beats_guessing(rmse, scores):
-        short = (
-            f"Yes. It is typically off by {part.amount(rmse)} {where}, against "
-            f"{number(recommended_scores(part)['rmse'])} for the recommended model and "
-            f"{number(scores.at[BASELINE, 'rmse'])} for guessing the average."
-        )
-    else:
-        short = f"None that beats guessing the average {where}."
+    errors = (
+        f"typically off by {part.amount(rmse)} {where}, against "
+        f"{number(recommended_scores(part)['rmse'])} for the recommended model and "
+        f"{number(scores.at[BASELINE, 'rmse'])} for guessing the average"
+    )
+    poor = shortfall(rmse, scores)
+    short = f"Only one that is {poor} than guessing: {errors}." if poor else f"Yes. It is {errors}."
     evidence = [f"{with_unit(part.title, part.schema.target.unit)} = {chosen['formula']}"]
     if chosen["where"]:
         evidence.append(f"Here {chosen['where']}. Beyond a range, use its nearest end.")

@@ -14,7 +14,7 @@ WHERE: dict[str, str] = {
     Validation.NEW_SOURCE: "in new labs",
     Validation.NEW_MIX: "on new mixes",
 }
-TIE = 1e-6
+TIE, WORTHWHILE = 1e-6, 0.1
 
 
 def untuned_scores(part: Part, validation: str) -> pd.DataFrame:
@@ -33,6 +33,13 @@ def recommended_scores(part: Part) -> pd.Series:
 
 def beats_guessing(rmse: float, scores: pd.DataFrame) -> bool:
     return bool(rmse < scores.at[BASELINE, "rmse"] * (1 - TIE))
+
+
+def shortfall(rmse: float, scores: pd.DataFrame) -> str:
+    """Say so if an error is near that of guessing the average, or above it."""
+    if not beats_guessing(rmse, scores):
+        return "no better"
+    return "little better" if rmse > (1 - WORTHWHILE) * scores.at[BASELINE, "rmse"] else ""
 
 
 def model_name(model: str, label: str) -> str:
