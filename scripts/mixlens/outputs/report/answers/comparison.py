@@ -43,8 +43,8 @@ def _verdict(part: Part, rows: pd.DataFrame) -> str:
     told = " with the same extra inputs" if duel["variant"] == Variant.INFORMED else ""
     has_won = leader["model"] == RECOMMENDED and leader["standing"] == Standing.WINNER
     text += (
-        f" {'It' if has_won else 'The recommended model'} is off by {part.amount(duel['rmse'])}, and its best rival, "
-        f"{duel['rival_label']}{told}, by {part.amount(duel['rival_rmse'])}"
+        f" {'It' if has_won else 'The recommended model'} is off by {part.amount(duel['rmse'])}, "
+        f"and its best rival, {duel['rival_label']}{told}, by {part.amount(duel['rival_rmse'])}"
     )
     return text + (", which is clearly less." if duel["standing"] == Standing.BEHIND else ".")
 
