@@ -9,7 +9,7 @@ from mixlens.fitting.estimator import StrengthModel
 from mixlens.fitting.scores import score
 from mixlens.fitting.validation import cross_validate
 from mixlens.outputs.tables.screening import screening
-from support import BUILT_IN, ROOT, audit_table, dataset, rows_with, study
+from support import BUILT_IN, ROOT, audit_table, dataset, prepared, rows_with, study
 
 DATA = ROOT.parent / "shared" / "data"
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the real data are not here")
@@ -68,6 +68,31 @@ def test_scm():
         len(dataset(**real("scm", exclude=[])).features) + len(rows_with(everything, "repeat"))
         == 207
     )
-    iron = everything.query("column == 'cement_fe2o3' and finding == 'implausible value'")
+    iron = everything.query("column == 'cement_fe2o3' and action == 'flagged'")
     assert "Study 39" in set(iron["source"])
     assert len(dataset(**real("scm")).features) == 185
+
+
+def test_uhpc_mixes():
+    result = prepared(**real("uhpc_mixes"))
+    sources = {name: rows.features["source"].nunique() for name, rows in result.properties.items()}
+    assert sources == {
+        "compressive": 166,
+        "flexural": 91,
+        "tensile": 39,
+        "splitting": 22,
+        "flow": 96,
+    }
+    at_28_days = result.read.query("age_days == 28")
+    assert at_28_days["compressive_mpa"].count() == 2073
+
+
+def test_boxcrete_has_the_rows_of_its_authors_benchmark():
+    data = dataset("compressive", **real("boxcrete"))
+    assert (len(data.features), data.features["material_set"].nunique()) == (647, 3)
+    assert not data.has_sources
+
+
+def test_recycled():
+    features = dataset("compressive", **real("recycled")).features
+    assert (len(features), features["source"].nunique()) == (2312 - 57, 88)

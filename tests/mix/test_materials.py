@@ -82,3 +82,11 @@ def test_a_study_models_its_own_material_and_keeps_the_table(tmp_path):
     assert share == pytest.approx(100 * 240 / 528)
     assert materials_of(result.preparation)["calcined_clay"].co2_kg_per_kg == 0.25
     assert set(result.digests) == {"mixes.csv", "materials.csv"}
+
+
+def test_an_own_cement_does_not_let_a_column_of_cement_pass_unread(tmp_path):
+    data, file = tmp_path / "mixes.csv", tmp_path / "materials.csv"
+    cells(CONCRETE_DEMO, 30).rename(columns={"cement": "CEM II/A-L"}).to_csv(data, index=False)
+    file.write_text(f"{HEADER}PLC,cement,3000,,,")
+    with pytest.raises(InputError, match="is 'CEM II/A-L' the column `cement`"):
+        prepared(recipe="concrete", data=str(data), materials=str(file))

@@ -159,6 +159,7 @@ def test_other_numbers_in_a_header_are_no_strength(header):
     ("change", "message"),
     [
         ({"fly_ash": "FA"}, "is 'FA' the column `fly_ash`"),
+        ({"compressive_7d_mpa": "Strength"}, "could each be `compressive_28d_mpa`"),
         ({"compressive_7d_mpa": "28 days"}, "could each be `compressive_28d_mpa`"),
     ],
 )

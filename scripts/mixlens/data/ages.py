@@ -1,11 +1,12 @@
 """Results that stand side by side, one column for each age, become one row for each age."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import chain
 
 import pandas as pd
 
+from mixlens.core.findings import Action, Findings, Record
 from mixlens.core.schema import Column
 from mixlens.recipes.columns import USUAL_AGE_DAYS
 from mixlens.recipes.layout import AGED_NAME, Layout, aged_column
@@ -51,6 +52,12 @@ def aged_headers(match: Match, layout: Layout, named: Collection[str]) -> dict[C
         column = _aged_result(match.headers[position], results)
         if column and column.name not in named:
             found.setdefault(column, []).append(f"${column_letter(position)}")
+    if "age_days" not in match.positions:  # A result without an age is then at the usual one.
+        for result in results:
+            for position in match.positions.get(result.name, []):
+                rivals = found.get(aged_column(result, USUAL_AGE_DAYS), [])
+                if rivals and not _aged_result(match.headers[position], results):
+                    rivals.append(f"${column_letter(position)}")
     return found
 
 
@@ -59,7 +66,8 @@ def rival_ages(aged: dict[Column, list[str]]) -> list[Problem]:
         Problem(
             f"the columns {' and '.join(letter[1:] for letter in letters)} could each be "
             f"`{column.name}`.",
-            f"Choose one, as in `columns: {{{column.name}: {letters[0]}}}`.",
+            f"Choose one, as in `columns: {{{column.name}: {letters[0]}}}`, and list the "
+            "other under `ignore`.",
             "columns",
             column.name,
         )
@@ -87,20 +95,23 @@ def _is_a_stress(text: str) -> bool:
     return unit is not None and unit.dimension == Dimension.STRESS
 
 
-def stack(mixes: pd.DataFrame, measured: Sequence[str]) -> pd.DataFrame:
+def stack(mixes: pd.DataFrame, layout: Layout, log: Findings) -> pd.DataFrame:
     """Give each age of a row its own row. Results without an age in their name keep `age_days`."""
     aged = {name: found for name in mixes if (found := AGED_NAME.fullmatch(str(name)))}
     if not aged or "age_days" not in mixes:
         return mixes
     base = mixes.drop(columns=list(aged))
-    results = [name for name in measured if name in base]
+    results = [name for name in layout.measured if name in base]
+    for column in (column for column in layout.columns if column.by_age and column.name in base):
+        if (base[column.name].notna() & base["age_days"].isna()).any():
+            log.add(Record(None, column.name, "age not stated", Action.FILLED, "taken as 28 days"))
     own_age = base["age_days"].fillna(USUAL_AGE_DAYS)
     tests = [base[results].assign(age_days=own_age).dropna(subset=results, how="all")]
     for name, found in aged.items():
         result = mixes[name].dropna().to_frame(f"{found['property']}_{found['unit']}")
         tests.append(result.assign(age_days=float(found["days"])))
     by_test = pd.concat(tests).rename_axis("row").groupby(["row", "age_days"])
-    # Two columns may give one property at one age. They are then two readings of it.
+    # A row's own age may be one that has a column too. There are then two readings of it.
     table = by_test.mean().reset_index("age_days")
     stacked = base.drop(columns=table.columns).join(table)[base.columns]
     if not stacked.index.is_unique:

@@ -70,8 +70,6 @@ class Dataset:
     def holdout_splits(self) -> Iterator[Split]:
         yield from self._by(self.holdout, self.features, self.folds["source_fold"])
 
-    source_splits = holdout_splits
-
     def splits(self, new_source: bool = True) -> Iterator[Split]:
         for repeat in range(self.repeats):
             yield from self.cv_splits(repeat)

@@ -128,7 +128,7 @@ def complete(
     if in_blocks and "series" in mixes:
         mixes["series"] = fill_blocks(mixes["series"], mixes["source"])
     if layout.several:
-        mixes = stack(mixes, layout.measured)
+        mixes = stack(mixes, layout, log)
     if in_blocks and (stated == stated.shift()).any():  # Not by block: a blank may be an oversight.
         blank = stated.isna()[sheet_rows(mixes.index)].set_axis(mixes.index)
         log.note(

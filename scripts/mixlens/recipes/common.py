@@ -30,7 +30,8 @@ def specimens(texts: pd.Series) -> pd.DataFrame:
 
 def basis(mixes: pd.DataFrame) -> pd.Series:
     """Return what the sheet says of each row's masses, if anything."""
-    return map_texts(mixes.reindex(columns=["mass_basis"])["mass_basis"], plain)
+    stated = mixes.reindex(columns=["mass_basis"])["mass_basis"]
+    return map_texts(stated, lambda text: "batch" if "batch" in plain(text) else plain(text))
 
 
 def names_something(texts: pd.Series) -> pd.Series:

@@ -14,6 +14,8 @@ _USUAL = (
     *("limestone_powder", "quartz_powder", "glass_powder"),
 )
 _TELLTALES = {
+    "cement": r"^(?!.*(grade|class|strength|ratio|w(ater)? ?/)).*\b(cem|opc)",
+    "water": r"^(?!.*(/ ?[bc]|ratio|reduc|absor)).*\bwater",
     "sand": r"\bsand\b|\bfine agg|^f\.?a\b",
     "coarse_aggregate": r"^(?!.*(recycled|size)).*(\bcoarse|gravel|^c\.?a\b|\baggregates?\b)",
     "fly_ash": r"fly ?ash|^f\.?a\b",

@@ -12,7 +12,7 @@ CONTROL_MIX = ["cement", "water", "fine_aggregate", "coarse_aggregate", "superpl
 CONTROL_MIX += [f"cement_{oxide.lower()}" for oxide in OXIDES] + ["cement_ssa"]
 
 
-def pair_with_controls(mixes: pd.DataFrame, rules: Pairing, log: Findings) -> pd.DataFrame:
+def pair_with_controls(mixes: pd.DataFrame, pairing: Pairing, log: Findings) -> pd.DataFrame:
     """Return the mixes that have a control, with its strength."""
     mixes = mixes.assign(binder=mixes["cement"] + mixes["scm"])
     mixes["water_binder"] = ratio(mixes["water"], mixes["binder"])
@@ -38,18 +38,18 @@ def pair_with_controls(mixes: pd.DataFrame, rules: Pairing, log: Findings) -> pd
     log.note(
         Action.LEFT_OUT, "several different controls", undecided, "series", "give each a series"
     )
-    flag_unlike_controls(pairs, rules, log)
+    flag_unlike_controls(pairs, pairing, log)
     strength = mixes["control_strength_mpa"].fillna(pairs["strength_mpa_0"])
     return log.kept(mixes.assign(control_strength_mpa=strength)).drop(
         columns=["binder", "water_binder"]
     )
 
 
-def flag_unlike_controls(pairs: pd.DataFrame, rules: Pairing, log: Findings) -> None:
+def flag_unlike_controls(pairs: pd.DataFrame, pairing: Pairing, log: Findings) -> None:
     """Compare `binder` and `water_binder` with the control's, whose names end in `_0`."""
     for finding, column, name, allowed in (
-        ("water/binder unlike the control's", "water", "water_binder", rules.water_binder_gap),
-        ("binder unlike the control's", "cement", "binder", rules.binder_gap * pairs["binder_0"]),
+        ("water/binder unlike the control's", "water", "water_binder", pairing.water_binder_gap),
+        ("binder unlike the control's", "cement", "binder", pairing.binder_gap * pairs["binder_0"]),
     ):
         own, control = pairs[name], pairs[f"{name}_0"]
         unlike = ((own - control).abs() - allowed).round(9) > 0

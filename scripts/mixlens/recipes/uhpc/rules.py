@@ -118,16 +118,16 @@ def vary(
 
 
 def methods(preparation: Preparation, schema: Schema) -> str:
-    rules = preparation.imputation
+    imputation = preparation.imputation
     rate = (
         "A missing strain rate is the loading rate over the gauge length, or "
-        f"{rules.strain_rate:g} 1/s where neither is stated. "
+        f"{imputation.strain_rate:g} 1/s where neither is stated. "
     )
     return (
         f"{rate if 'SR' in schema.input_names else ''}Missing superplasticizer is "
-        f"{rules.superplasticizer_ratio:g} of the cement, and liquid counts at "
-        f"{100 * rules.solids_share:g}% solids. A steel fibre of unstated shape is "
-        f"{SHAPES[rules.fiber_shape]}."
+        f"{imputation.superplasticizer_ratio:g} of the cement, and liquid counts at "
+        f"{100 * imputation.solids_share:g}% solids. A steel fibre of unstated shape is "
+        f"{SHAPES[imputation.fiber_shape]}."
     )
 
 
@@ -137,19 +137,21 @@ def _steel(mixes: pd.DataFrame, preparation: Preparation) -> pd.DataFrame:
     return mass.mask(mass.isna() & mixes["fiber_type"].isna(), 0).to_frame(STEEL)
 
 
-def _resolve_fibers(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd.DataFrame:
+def _resolve_fibers(mixes: pd.DataFrame, imputation: Imputation, log: Findings) -> pd.DataFrame:
     second = mixes["second_fiber"]
     log.note(
         Action.LEFT_OUT, "hybrid fibres", names_something(second), "second_fiber", "{}", second
     )
-    volume = mixes["fiber_volume_pct"].fillna(100 * mixes["fiber_kg_m3"] / rules.steel_kg_m3)
+    volume = mixes["fiber_volume_pct"].fillna(100 * mixes["fiber_kg_m3"] / imputation.steel_kg_m3)
     # A fibre that has a length is there, even if nothing else is said about it.
     implied = mixes["fiber_type"].isna() & (mixes["fiber_length_mm"] > 0)
-    shape = _shapes(mixes["fiber_type"].mask(implied, NOT_STATED), volume, rules, log)
+    shape = _shapes(mixes["fiber_type"].mask(implied, NOT_STATED), volume, imputation, log)
     return mixes.assign(fiber_type=shape, fiber_volume_pct=volume.mask(shape == Fiber.NONE, 0))
 
 
-def _shapes(words: pd.Series, amount: pd.Series, rules: Imputation, log: Findings) -> pd.Series:
+def _shapes(
+    words: pd.Series, amount: pd.Series, imputation: Imputation, log: Findings
+) -> pd.Series:
     column = str(words.name)
     shape = map_texts(words, lambda text: classify(text).value)
     contradictory = (shape == Fiber.NONE) & (amount > 0)
@@ -160,16 +162,20 @@ def _shapes(words: pd.Series, amount: pd.Series, rules: Imputation, log: Finding
     log.note(Action.LEFT_OUT, "fibre is not steel", shape == Fiber.NOT_STEEL, column, "{}", words)
     unstated = (shape == Fiber.UNSTATED) & ~shape.index.isin(list(log.left_out))
     log.note(
-        Action.FILLED, "fibre shape not stated", unstated, column, f"set to {rules.fiber_shape}"
+        Action.FILLED,
+        "fibre shape not stated",
+        unstated,
+        column,
+        f"set to {imputation.fiber_shape}",
     )
-    return shape.mask(unstated, rules.fiber_shape)
+    return shape.mask(unstated, imputation.fiber_shape)
 
 
-def _strain_rate(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd.Series:
+def _strain_rate(mixes: pd.DataFrame, imputation: Imputation, log: Findings) -> pd.Series:
     stated = mixes["strain_rate"]
     derived = ratio(mixes["loading_rate_mm_min"] / SECONDS_PER_MINUTE, mixes["gauge_length_mm"])
     no_rate = stated.isna() & mixes["loading_rate_mm_min"].isna()
-    rate = stated.fillna(derived).mask(no_rate, rules.strain_rate)
+    rate = stated.fillna(derived).mask(no_rate, imputation.strain_rate)
     detail = "a loading rate needs a gauge length"
     log.note(Action.FLAGGED, "strain rate unknown", rate.isna(), "gauge_length_mm", detail)
     for finding, mask in (
@@ -183,15 +189,15 @@ def _strain_rate(mixes: pd.DataFrame, rules: Imputation, log: Findings) -> pd.Se
 def _superplasticizer_solids(
     mixes: pd.DataFrame, preparation: Preparation, log: Findings
 ) -> pd.Series:
-    rules, column = preparation.imputation, "superplasticizer"
+    imputation, column = preparation.imputation, "superplasticizer"
     stated = mixes[column]
     state = mixes["superplasticizer_state"].fillna("").str.casefold()
     listed = is_among(mixes["source"], preparation.liquid_sources) & (state != "solid")
     liquid = stated.notna() & (listed | state.str.contains("^l$|liq|solution|aqueous"))
-    solids = stated.mask(liquid, stated * rules.solids_share)
-    solids = solids.fillna(rules.superplasticizer_ratio * mixes["cement"])
+    solids = stated.mask(liquid, stated * imputation.solids_share)
+    solids = solids.fillna(imputation.superplasticizer_ratio * mixes["cement"])
     share = ratio(solids, mixes["cement"])
-    high = ~liquid & (share > rules.high_superplasticizer_ratio)
+    high = ~liquid & (share > imputation.high_superplasticizer_ratio)
     log.note(
         Action.FILLED, "superplasticizer not stated", stated.isna(), column, "set to {:.4g}", solids
     )
