@@ -35,6 +35,19 @@ def brief(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3g}"
 
 
+def span(low: float, high: float) -> str:
+    """Round both ends of an interval as finely as the larger one.
+
+    >>> span(0.0792, 3.114), span(-321.4, -19.1)
+    ('0.08 to 3.11', '-321 to -19.1')
+    """
+    largest = max(abs(low), abs(high))
+    if not 0.001 <= largest < 100:
+        return f"{number(low)} to {number(high)}"
+    decimals = len(number(largest).partition(".")[2])
+    return f"{low:z.{decimals}f} to {high:z.{decimals}f}"
+
+
 def feature_label(feature: Feature) -> str:
     """Name a feature in words, followed by the paper's symbol if it has one.
 

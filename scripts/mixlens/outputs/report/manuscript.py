@@ -16,13 +16,14 @@ from mixlens.outputs.report.content import Content
 from mixlens.outputs.report.printed import PrintedTable, plain, printed_tables
 
 A4_MM, MARGIN_MM = (210, 297), 20
+CHARACTERS_ACROSS = 100
 LONGEST_LINE = 32
 """A cell of more characters than this may wrap."""
 LATEX_PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[T1]{fontenc}
 \usepackage[margin=20mm]{geometry}
 \usepackage{amsmath,amssymb,array,booktabs,longtable}
-\setlength{\LTcapwidth}{\linewidth}
+\setlength{\LTcapwidth}{\textwidth}
 \setlength{\tabcolsep}{3pt}
 \begin{document}
 \footnotesize"""
@@ -72,10 +73,10 @@ def _figure_captions(content: Content) -> Iterator[tuple[str, str]]:
 def _shares(table: PrintedTable) -> list[float]:
     """Share a page's width among columns, so that only headers and long text wrap."""
     needs = [
-        2 + max(*map(len, column.header.split()), min(LONGEST_LINE, max(map(len, column.cells))))
+        3 + max(*map(len, column.header.split()), min(LONGEST_LINE, max(map(len, column.cells))))
         for column in table.columns
     ]
-    return [need / sum(needs) for need in needs]
+    return [need / max(sum(needs) + 1, CHARACTERS_ACROSS) for need in needs]
 
 
 def _a4_document() -> Document:

@@ -20,7 +20,7 @@ from mixlens.outputs.headings import (
     tuning,
 )
 from mixlens.outputs.report.content import Content, Part
-from mixlens.outputs.words import brief, cut_short, feature_label, level_label, number
+from mixlens.outputs.words import brief, cut_short, feature_label, level_label, number, span
 
 HEADINGS: dict[str, Headings] = {
     name: headings
@@ -112,9 +112,12 @@ def _levels(text: str, feature: Feature) -> str:
 
 
 def _with_interval(cell: str, low: float, high: float, heading: Heading) -> str:
-    if pd.isna(low) or pd.isna(high):
+    if not low < high:
         return cell
-    return f"{cell or 'none'} [{_rounded(low, heading)} to {_rounded(high, heading)}]"
+    ends = span(low, high)
+    if heading.share or heading.decimals is not None:
+        ends = f"{_rounded(low, heading)} to {_rounded(high, heading)}"
+    return f"{cell or 'none'} [{ends}]"
 
 
 def _rounded(value: float, heading: Heading) -> str:

@@ -6,7 +6,7 @@ from mixlens.core.runs import Validation
 from mixlens.fitting.scores import untuned_runs
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.report.content import Part
-from mixlens.outputs.words import number
+from mixlens.outputs.words import span
 
 WHERE: dict[str, str] = {
     Validation.CV: "in cross-validation",
@@ -52,4 +52,4 @@ def model_name(model: str, label: str) -> str:
 def between(row: pd.Series, column: str) -> str:
     """Word the interval of a column, if it has one."""
     low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
-    return "" if pd.isna(low) else f" (95% interval {number(low)} to {number(high)})"
+    return "" if pd.isna(low) else f" (95% interval {span(low, high)})"
