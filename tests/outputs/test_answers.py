@@ -9,6 +9,7 @@ from mixlens.data.dataset import Dataset
 from mixlens.outputs.report import page
 from mixlens.outputs.report.answers import accuracy, comparison
 from mixlens.outputs.report.answers.drivers import drivers
+from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.answers.replays import replays
 from mixlens.outputs.report.content import Content, Part
 from support import UHPC_DEMO, study
@@ -103,6 +104,21 @@ def test_only_what_holds_within_labs_is_stated_as_a_finding(uhpc):
     )
     assert "bends at 200" in answer.evidence[-1]
     assert "129" not in str(answer)
+
+
+def test_limits_name_each_ash_and_say_what_they_are_not(ash):
+    limit = {"limit_pct": [26.66, 30, None], "limit_reached": [True, False, True]}
+    screening = pd.DataFrame(limit).join(pd.DataFrame(limit).add_prefix("pooled_"))
+    screening = screening.assign(
+        scm_type=["RHA", "WSA", "XYZ"], pooled_limit_low=None, pooled_limit_high=None
+    ).assign(mixes=9, sources=3, note="")
+    levels = pd.DataFrame({"reducing_below": [0.98]})
+    answer = limits(Part(ash, {"screening": screening, "screening_levels": levels}))
+    assert answer.short.endswith(
+        "rice husk ash 26.7% and wheat straw ash at least 30.0%. XYZ lost strength at the first "
+        "level tested. These screen materials, and are no design limits."
+    )
+    assert answer.evidence[-1].startswith("XYZ (the table does not spell it out): none")
 
 
 def test_a_replay_in_a_handful_of_labs_makes_no_headline(uhpc):

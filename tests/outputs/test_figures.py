@@ -8,14 +8,17 @@ import pytest
 from PIL import Image
 
 from mixlens.core.schema import Feature, Schema
+from mixlens.core.settings.analysis import Screening
 from mixlens.core.settings.style import Style
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import NothingToShowError
 from mixlens.outputs.figures import style
 from mixlens.outputs.figures.attribution import shap_beeswarm
 from mixlens.outputs.figures.dependence import pdp_shap, shap_pairs
-from mixlens.outputs.figures.held_out import validations
+from mixlens.outputs.figures.held_out import predicted_vs_measured, validations
 from mixlens.outputs.figures.render import render
+from mixlens.outputs.figures.screening import screening_limits
+from mixlens.outputs.tables.screening import screening
 
 SHAPE = Feature("FS", "Fibre type", categorical=True, level_labels={"S": "straight", "H": "hooked"})
 DOSE, WATER = Feature("SP_pct", "Superplasticizer", "%"), Feature("w_b", "Water / binder")
@@ -113,3 +116,24 @@ def test_an_interval_that_is_cut_ends_in_an_arrow():
     (arrow,) = (line for line in axes.lines if line.get_marker() == ">")
     assert arrow.get_xydata().tolist() == [[12, 0]]
     assert axes.get_xlim() == (0, 12)
+
+
+def test_a_limit_is_printed_where_it_lies_on_the_axis(ash):
+    pooled = screening_limits(screening(ash, Screening(), 0), ash.schema).axes[0]
+    marks = [mark for mark in pooled.texts if mark.get_text() != "none"]
+    assert marks
+    for mark in marks:
+        assert float(mark.get_text().strip("≥%")) == pytest.approx(mark.xy[0], abs=0.05)
+
+
+def test_cross_validation_is_titled_with_the_mean_over_folds_as_in_the_table(uhpc):
+    runs = pd.DataFrame(
+        {
+            "validation": ["cv"] * 4 + ["new_source"] * 2,
+            "fold": [0, 0, 1, 1, 0, 1],
+            "measured": [10.0, 20] * 3,
+            "predicted": [11.0, 21, 13, 23, 14, 24],
+        }
+    ).assign(model="rf", label="RF", setting="default", variant="main")
+    titles = [a.get_title() + a.get_title("left") for a in predicted_vs_measured(runs, uhpc).axes]
+    assert [title.partition("RMSE ")[2] for title in titles] == ["2.00 MPa", "4.00 MPa"]

@@ -136,11 +136,11 @@ def test_snakemakes_own_report(awkward):
     assert "shap_beeswarm" in (awkward.folder / "flow.html").read_text(encoding="utf-8")
 
 
-def test_the_recommended_model_alone_is_told_from_its_refitted_self(tmp_path):
+def test_the_recommended_model_alone_has_no_rival_with_trials(tmp_path):
     made = project(tmp_path, {"a": small_tables(tmp_path)["uhpc"] | {"models": ["recommended"]}})
     made.run("results/a/figures/new_lab.png")
     table = made.table("a", "new_lab")
-    assert set(table["model"]) == {"recommended", "recommended_refitted", "trial_mean"}
+    assert set(table["model"]) == {"recommended", "trial_mean"}
     assert table.query("model == 'recommended'")["coverage"].notna().all()
 
 

@@ -9,14 +9,14 @@ from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import (
     WHERE,
-    beats_guessing,
     between,
     recommended_scores,
     shortfall,
     untuned_scores,
+    useless_models,
 )
 from mixlens.outputs.report.content import Part
-from mixlens.outputs.words import capitalised, counted, listed, number
+from mixlens.outputs.words import capitalised, counted, number
 
 USUAL_TRIALS = 3
 OTHER_LABS = "How wrong it is in any other lab, this table cannot tell."
@@ -127,8 +127,6 @@ def _evidence(part: Part, scores: pd.DataFrame) -> Iterator[str]:
             " There it has seen other results of the same labs, so that figure does not tell how "
             "it will do in yours."
         )
-    models = scores.drop(BASELINE)
-    if useless := [m.label for m in models.itertuples() if not beats_guessing(m.rmse, scores)]:
-        yield f"No better than guessing the average {where}: {listed(useless)}."
+    yield from useless_models(part, part.data.holdout)
     if part.data.has_sources and "new_lab" in part.tables and part.table("new_lab").empty:
         yield "No lab tested enough different mixes to show what trial mixes would buy."

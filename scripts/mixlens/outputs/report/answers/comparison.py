@@ -7,9 +7,9 @@ import pandas as pd
 from mixlens.analysis.verdicts import Standing
 from mixlens.core.runs import Validation, Variant
 from mixlens.fitting.scores import best_model
-from mixlens.models import BASELINE, RECOMMENDED
+from mixlens.models import RECOMMENDED
 from mixlens.outputs.report.answers import Answer
-from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, model_name, untuned_scores
+from mixlens.outputs.report.answers.scores import WHERE, model_name, untuned_scores, useless_models
 from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import capitalised, listed
 
@@ -75,9 +75,7 @@ def _protocol(part: Part) -> Iterator[str]:
             "same mix among the training rows, as a replicate or under other test conditions. "
             "That flatters the scores of cross-validation and of any test set."
         )
-    models = cv.drop(BASELINE)
-    if useless := [m.label for m in models.itertuples() if not beats_guessing(m.rmse, cv)]:
-        yield f"No better than guessing the average in cross-validation: {listed(useless)}."
+    yield from useless_models(part, Validation.CV)
     if len(gain := part.table("tuning_gain")):
         helped = (gain["rmse_gain_pct"] > 0).sum()
         yield f"Tuning lowered the error on the test set for {helped} of {len(gain)} models."

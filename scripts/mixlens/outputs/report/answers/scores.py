@@ -1,12 +1,14 @@
 """What several answers read from the table of scores."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from mixlens.core.runs import Validation
 from mixlens.fitting.scores import untuned_runs
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.report.content import Part
-from mixlens.outputs.words import span
+from mixlens.outputs.words import listed, span
 
 WHERE: dict[str, str] = {
     Validation.CV: "in cross-validation",
@@ -40,6 +42,13 @@ def shortfall(rmse: float, scores: pd.DataFrame) -> str:
     if not beats_guessing(rmse, scores):
         return "no better"
     return "little better" if rmse > (1 - WORTHWHILE) * scores.at[BASELINE, "rmse"] else ""
+
+
+def useless_models(part: Part, validation: str) -> Iterator[str]:
+    scores = untuned_scores(part, validation)
+    models = scores.drop(BASELINE).itertuples()
+    if labels := [model.label for model in models if not beats_guessing(model.rmse, scores)]:
+        yield f"No better than guessing the average {WHERE[validation]}: {listed(labels)}."
 
 
 def model_name(model: str, label: str) -> str:
