@@ -24,6 +24,7 @@ class Ledger:
 
     def record(self, path: Path) -> None:
         """Add a line, which jobs can do side by side. A path's last line counts."""
+        self._file.parent.mkdir(exist_ok=True)
         with self._file.open("a", encoding="utf-8") as file:
             file.write(f"{file_digest(path)} {path.as_posix()}\n")
 
