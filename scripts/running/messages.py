@@ -19,7 +19,7 @@ class Order(NamedTuple):
 
     def failure(self, reason: str) -> JobFailedError:
         """Put the reason in the log, which is where the terminal looks, also for a cluster."""
-        self.log.write_text(f"{self.log}: {reason}\n", "utf-8")
+        self.log.write_text(f"{reason}\n", "utf-8")
         return JobFailedError(reason)
 
 

@@ -3,6 +3,7 @@
 import atexit
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -44,10 +45,15 @@ class Worker:
             while not isinstance(answer := pickle.load(answers), Done):
                 tell(answer)
         except (EOFError, BrokenPipeError):
-            code = self._process.wait()
-            raise order.failure(f"its process ended with code {code}. Was memory short?") from None
+            raise order.failure(self._why_ended(order)) from None
         if not answer.succeeded:
             raise JobFailedError(f"See {order.log}.")
+
+    def _why_ended(self, order: Order) -> str:
+        code = self._process.wait()
+        if code == -signal.SIGINT:
+            return "The run was interrupted. Run again, and it resumes."
+        return f"{order.log}: its process ended with code {code}. Was memory short?"
 
 
 class Workers:
