@@ -148,6 +148,13 @@ def test_the_steps_of_a_tree_on_a_straight_line_are_not_located():
     assert not corners["located"].any()
 
 
+def test_a_crossing_is_not_located_if_the_curve_turns_back():
+    rising = thresholds_of(with_response(lambda x: 6 * x))
+    turning = thresholds_of(with_response(lambda x: 6 * x - 9 * (x > 0.85)))
+    assert rising.query("kind == 'zero crossing'")["located"].item()
+    assert not turning.query("kind == 'zero crossing'")["located"].any()
+
+
 def test_three_ages_locate_nothing():
     table = with_response(np.log, real=lambda t: np.resize([7.0, 28, 90], len(t)))
     assert set(thresholds_of(table)["why_not"]) == {"the input takes only 3 values"}

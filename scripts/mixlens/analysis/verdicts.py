@@ -16,6 +16,10 @@ class Verdict(StrEnum):
     TOO_FEW = "too few labs"
 
 
+FIRM = (Verdict.HOLDS, Verdict.CLEAR)
+"""The verdicts under which an effect may be quoted."""
+
+
 class Standing(StrEnum):
     """Where a model stands against another that was scored on the same rows."""
 

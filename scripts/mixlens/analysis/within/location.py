@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mixlens.analysis.regression import Floats, Products, blocks_of
-from mixlens.analysis.verdicts import Verdict
+from mixlens.analysis.verdicts import FIRM, Verdict
 from mixlens.analysis.within.contrasts import USUAL_RANGE, centred
 from mixlens.analysis.within.effects import FEWEST_LABS, labs_concur
 from mixlens.fitting.scores import CONFIDENCE, resample_counts
@@ -17,7 +17,8 @@ FEWEST_VALUES = 6
 CANDIDATES = 40
 WIDEST_SHARE = 1 / 3
 """An interval that covers more of an input's usual range than this locates nothing."""
-PARTS_OF_A_SIDE = 3
+STRETCHES = (1 / 3, 2 / 3, 0.9)
+"""Cuts along each side of a crossing. The far end stands alone, as a curve turns back there."""
 TAILS = ((1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2)
 
 
@@ -26,11 +27,13 @@ class Locator:
     """Judges the thresholds of one input.
 
     `mixes` has each row's `x`, `lab`, `group` and `adjusted` result, and its `shap` value if it
-    was explained. `verdict` is the input's own, and `compared` says if labs can be compared.
+    was explained. `verdict` and `effect` are the input's own, and `compared` says if there are
+    labs to compare.
     """
 
     mixes: pd.DataFrame
     verdict: str
+    effect: float
     compared: bool
     seed: int
 
@@ -72,11 +75,13 @@ class Locator:
             return float(sign * lab.groupby(lab["x"] > value)["adjusted"].mean().diff().iloc[-1])
 
         side = np.sign(points["x"] - value)
-        part = np.ceil(points["x"].groupby(side).rank(pct=True) * PARTS_OF_A_SIDE)
-        stretches = (sign * side * points["shap"]).groupby([side, part]).mean()
-        doubt = "" if (stretches >= 0).all() else "the effect changes sign more than once"
-        if not self.compared and self.verdict != Verdict.CLEAR:
-            doubt = "the effect may be chance"
+        distance = (points["x"] - value).abs().groupby(side).rank(pct=True)
+        stretches = (sign * side * points["shap"]).groupby([side, np.digitize(distance, STRETCHES)])
+        doubt = ""
+        if (stretches.mean() < 0).any():
+            doubt = "the effect changes sign more than once"
+        elif self.verdict not in FIRM or sign * self.effect < 0:
+            doubt = "the results show no such trend"
         return self._judge(value, min(ends), max(ends), self._labs(value, 2, step), doubt)
 
     def _crossings(self, points: pd.DataFrame, name: str, sign: int) -> list[float]:

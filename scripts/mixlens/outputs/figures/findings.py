@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from mixlens.analysis.verdicts import Verdict
+from mixlens.analysis.verdicts import FIRM, Verdict
 from mixlens.core.schema import Schema, with_unit
 from mixlens.outputs.catalogue import NothingToShowError, output
 from mixlens.outputs.figures import style
@@ -16,7 +16,6 @@ from mixlens.outputs.words import brief, counted, feature_label
 MOST_ROWS = 15
 MOST_CURVES = 4
 CURVE_POINTS = 8
-FIRM = (Verdict.HOLDS, Verdict.CLEAR)
 POOLED = (*FIRM, Verdict.UNSETTLED, Verdict.DISAGREE)
 
 
@@ -119,7 +118,7 @@ def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame, schema
         text = _evidence(row, "\n")
         axes.text(1.02, row["y"], text, transform=axes.get_yaxis_transform(), va="center")
     axes.set(xlim=(-1.04 * edge, 1.04 * edge), ylim=(len(rows) - 0.4, -0.6))
-    axes.set_xlabel(with_unit("Effect within labs", schema.target.unit))
+    axes.set_xlabel(with_unit("Measured effect", schema.target.unit))
 
 
 def _evidence(row: pd.Series, separator: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mixlens.analysis.explain.thresholds import bends_upward, breakpoints, zero_crossing
-from mixlens.analysis.verdicts import Verdict
+from mixlens.analysis.verdicts import FIRM, Verdict
 from mixlens.analysis.within.contrasts import is_logarithmic
 from mixlens.analysis.within.effects import by_input
 from mixlens.analysis.within.location import Locator
@@ -46,7 +46,7 @@ def drivers(effects: pd.DataFrame, shap: pd.DataFrame, data: Dataset, seed: int)
     table = table.fillna({"verdict": untested, "level": "", "changed_with": ""})
     table["labs_varied"] = table["labs_varied"].fillna(0).astype(int)
     table.insert(1, "unit", [data.schema[name].unit for name in table["feature"]])
-    firm = table["verdict"].isin([Verdict.HOLDS, Verdict.CLEAR])
+    firm = table["verdict"].isin(FIRM)
     ordered = table.assign(firm=firm).sort_values(["firm", "share_pct"], ascending=False)
     return ordered.drop(columns="firm")
 
@@ -84,10 +84,10 @@ def thresholds(
     """Thresholds of the top inputs: the corners of a broken line fitted to the partial dependence,
     and the value at which the SHAP values change sign. Quote only those that the data locate: the
     labs that tested on both sides agree, and the 95% interval is narrow."""
-    verdicts = by_input(effects).set_index("feature")["verdict"]
+    evidence = by_input(effects).set_index("feature")
     rows = []
     for name, curve in curves.dropna(subset="value").groupby("feature", sort=False):
-        if name not in verdicts:
+        if name not in evidence.index:
             continue  # It takes one value.
         feature = data.schema[str(name)]
         points = shap[shap["feature"] == name].dropna(subset="value").set_index("row")
@@ -96,7 +96,8 @@ def thresholds(
         forward, back = (np.log, np.exp) if logarithmic else (np.positive, np.positive)
         curve, points, mixes = (t.assign(x=forward(t["value"])) for t in (curve, points, mixes))
         mixes = mixes.assign(group=data.folds["group"], shap=points["shap"])
-        locator = Locator(mixes, verdicts[name], data.has_sources, seed)
+        verdict, effect = evidence.loc[name, ["verdict", "effect"]]
+        locator = Locator(mixes, verdict, effect, data.has_sources, seed)
         for row in _thresholds_of(curve, points, locator):
             positions = {key: back(row[key]) for key in POSITIONS}
             rows.append(row | positions | {"feature": name, "unit": feature.unit})
