@@ -127,6 +127,19 @@ def test_the_recipe_suits_the_sheet(draft, table, options, recipe):
     assert draft(table, *options).recipe == recipe
 
 
+def test_abbreviations_and_replicates_by_age(draft):
+    table = dict(zip(["C", "W", "FA", "CA 20mm"], ORDINARY.values(), strict=True))
+    table |= {"7d cyl 1": 0.7 * STRENGTH, "28d avg": STRENGTH, "28d cyl 1": STRENGTH + 1}
+    assert draft(table).columns == {
+        "cement": ["C"],
+        "water": ["W"],
+        "sand": ["FA"],
+        "coarse_aggregate": ["CA 20mm"],
+        "compressive_7d_mpa": ["7d cyl 1"],
+        "compressive_28d_mpa": ["28d avg"],
+    }
+
+
 def test_results_replicates_and_names_are_no_inputs(draft):
     table = {
         "Specimen": [f"K{i}" for i in range(ROWS)],

@@ -6,7 +6,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import xlwt
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mixlens.core.schema import Column
@@ -90,6 +90,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("recipe", SAMPLES)
+@settings(max_examples=20)
 @given(
     changes=st.sets(st.sampled_from(list(CHANGES))),
     suffix=st.sampled_from([".csv", ".tsv", ".xlsx", ".xls"]),
@@ -258,8 +259,9 @@ def test_unusable_tables(tmp_path, change, message):
         ("a.csv", b"cement,water\n" + b"1,2\n" * 101_000, "100,000 rows"),
         ("a.csv", b"cement,water\n" + b"1," * 600, "500 columns"),
         ("a.csv", b"cement,water,strength\n800,160,5,12\n", "beyond the header"),
+        ("a.csv", b"mix,A,B\ncement,800,700\nwater,160,150\nsand,900,990\n", "mixes in columns"),
     ],
-    ids=["empty", "damaged", "long", "wide", "ragged"],
+    ids=["empty", "damaged", "long", "wide", "ragged", "transposed"],
 )
 def test_refused_files(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

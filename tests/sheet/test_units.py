@@ -46,6 +46,7 @@ def read_one(header, cell, unit, kind="number", **settings):
         ("fc (100 mm)", 40, "MPa", 40),
         ("fc (N mm-2)", 40, "MPa", 40),
         ("Rate /s", 0.1, "1/s", 0.1),
+        ("Cement grade", "42.5R", "MPa", 42.5),
         ("Diameter d", 0.2, "mm", 0.2),
         ("Fibre length (L)", 13, "mm", 13),
         ("fc (bar)", 400, "MPa", 40),

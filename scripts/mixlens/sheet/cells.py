@@ -31,6 +31,7 @@ _FOOTNOTE = re.compile(r"\d[⁰¹²³⁴-⁹]")
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z][A-Z/0_]+[!?]|#{3,}|Err:\d{3}")
 _GRADE = re.compile(r"[cfknst]|\"")
 """After a number, these letters more often end a name, as in 42.5N, than state a unit."""
+_CEMENT_CLASS = re.compile(r"(?<=^[3-6]2[.,]5) ?[nrl]$")
 _OTHER_MARK = {".": ",", ",": "."}
 
 Convert = Callable[[float, str], float]
@@ -122,7 +123,7 @@ class CellReader:
             raise fault
         if _FOOTNOTE.search(_POWER_OF_TEN.sub("e", cell)):
             raise CellError("has a raised digit. Remove the footnote mark, or write the number out")
-        word = _as_number(cell)
+        word = _CEMENT_CLASS.sub("", _as_number(cell))
         if inches := _MIXED_FRACTION.match(word):
             whole, above, below = map(int, inches.groups())
             return _with_unit(whole + above / below, word[inches.end() :].strip(), convert)

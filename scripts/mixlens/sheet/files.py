@@ -68,6 +68,7 @@ def _text_grids(path: Path, content: bytes, encoding: str) -> list[Grid]:
     def split(separator: str, markup: Markup) -> Iterator[Row]:
         lines = io.StringIO(text, newline="")
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            yield [cell.strip() for cell in row]
+            is_fence = len(row) == 1 and row[0].startswith("```")  # Pasted from Markdown.
+            yield [] if is_fence else [cell.strip() for cell in row]
 
     return [Grid(path, partial(split, mark), separator=mark) for mark in SEPARATORS]

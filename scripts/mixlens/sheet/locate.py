@@ -15,7 +15,7 @@ from mixlens.errors import InputError, nearest
 from mixlens.sheet.cells import UNKNOWN, as_text, decimal_marks, is_number
 from mixlens.sheet.export import PLAIN, Dialect
 from mixlens.sheet.files import encoding_shown, open_grids, read_file
-from mixlens.sheet.grid import MERGED_ACROSS, Grid, Markup, Merge, Row
+from mixlens.sheet.grid import HEADER_SEARCH_ROWS, MERGED_ACROSS, Grid, Markup, Merge, Row
 from mixlens.sheet.header_rows import header_block, holds_units, name_columns, with_unit_cell
 from mixlens.sheet.headers import match_headers
 from mixlens.sheet.loaded import Sheet
@@ -39,8 +39,12 @@ def load_sheet(path: Path, reading: Reading, known: Sequence[Column] = ()) -> Sh
     """Load the table whose header has the most `known` columns, or else the most words."""
     content = read_file(path)
     with open_grids(path, content, reading.encoding) as grids:
-        _, grid, header_rows = _choose(_named_sheet(grids, reading.sheet), reading, known)
+        score, grid, header_rows = _choose(_named_sheet(grids, reading.sheet), reading, known)
         rows, markup = grid.read()
+    first_column = [as_text(row[0]) for row in rows[:HEADER_SEARCH_ROWS] if row]
+    if score[0] <= 1 and _score(first_column, known, reading)[0] > 2:
+        advice = "Give each mix a row: in Excel, copy, then Paste Special with Transpose."
+        raise InputError(path, f"the materials stand in rows, and the mixes in columns. {advice}")
     headers, body = _split(rows, header_rows)
     if not body:
         raise InputError(path, "there are no rows under the header.")

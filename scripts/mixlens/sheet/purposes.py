@@ -42,7 +42,7 @@ _PATTERNS = {
     Purpose.RESULT: _words(
         "strengths?|slump|flow|modulus|toughness|shrinkage|absorption|porosity|results?|"
         "measured|mor|ucs|cs|std|sd|stdev|cov|f'?c[ukmt]?",
-        alone=r"mean|average|avg|\d+ ?(d|days?)|"
+        alone=r"mean|average|avg|\d+ ?(d|days?)( (?!cur).*)?|"
         "(cube|cylinder|cyl|specimen|sample|test|break|rep|replicate) [1-9a-c]",
     ),
 }

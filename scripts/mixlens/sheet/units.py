@@ -41,7 +41,7 @@ PSI = POUND * GRAVITY / INCH**2
 _Sizes = dict[str, float]
 # A liquid counts at 1 kg per litre. An admixture's ounce is a fluid ounce.
 _LIQUIDS: _Sizes = {
-    "l lt ltr liter liters litre litres": 1,
+    "l lt lts lit ltr ltrs liter liters litre litres": 1,
     "ml cc": 1e-3,
     "gal gals gallon gallons": GALLON,
     "oz floz ozs": GALLON / 128,
@@ -156,7 +156,7 @@ _NEGATIVE_POWER = re.compile(r"(.*?)[ .·_*]?(mm|cm|dm|m|in|yd|ft|kg|g|s|min|h)\
 def plain(text: str) -> str:
     """Fold case, subscripts, odd spaces and dashes, none of which change a meaning."""
     text = unicodedata.normalize("NFKC", re.sub("[º˚]", "°", text)).casefold()
-    text = re.sub("[\u200b-\u200d\u2060\ufeff\u00ad]", "", text)
+    text = re.sub("[\x00\u200b-\u200d\u2060\ufeff\u00ad]", "", text)
     return " ".join(re.sub("[\u2010-\u2015\u2212]", "-", text).split())
 
 

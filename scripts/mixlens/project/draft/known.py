@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mixlens.core.schema import Column
 from mixlens.data.ages import aged_headers
 from mixlens.project.draft.lines import Heading, headings, main_result, quoted, setting
-from mixlens.recipes.layout import Layout
+from mixlens.recipes.layout import Layout, aged_column
 from mixlens.sheet.header_units import stated_unit
 from mixlens.sheet.headers import dimensions, find_text, fits, match_headers, resembling
 from mixlens.sheet.loaded import Sheet
@@ -19,12 +19,16 @@ _A_PROPERTY = re.compile(
 )
 _PHRASES = {
     "source": "paper|citation|doi ",
-    "fly_ash": "^ ash (kg|lb|$)",
+    "cement": "^ c (kg|lb|$)",
+    "water": "^ w (kg|lb|$)",
+    "sand": "^ (s|fa) (kg|lb|$)",
+    "fly_ash": "^ (ash|fa) (kg|lb|$)",
     "fiber_type": "fiber .*(type|shape)",
     "fiber_kg_m3": "fiber .*(amount|quantity)",
     "age_days": "^ time ",
 }
 """What a draft may guess, marked as a guess, but a run must not."""
+_DAYS = re.compile(r"(\d+)[ -]?(d|days?)\b", re.IGNORECASE)
 _MOST_FIBER_PCT = 12
 _UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
 """A result that states no unit, and whose median lies in this range, is in that unit."""
@@ -38,7 +42,7 @@ class ColumnDraft:
         self._match = match_headers(sheet.headers, layout.columns, {})
         self._columns = {column.name: column for column in layout.columns}
         self.doubts = {problem.column: problem.message for problem in self._match.problems}
-        self._denied: list[str] = []
+        self._denied: dict[str, str] = {}
         self._find_ages(sheet)
         self.certain = set(self._match.positions)
         if not layout.engineered:
@@ -63,7 +67,7 @@ class ColumnDraft:
             references = [heading.reference for heading in found]
             value = references if len(found) > 1 else references[0]
             yield f"  {setting(name, value, self.doubts.get(name, ''))}"
-        yield from (f"  {name}: null  # not in this sheet" for name in self._denied)
+        yield from (f"  {setting(name, None, doubt)}" for name, doubt in self._denied.items())
         for column in self.layout.columns:
             if column.required and column.name not in self.found:
                 yield f'  # {column.name}: "HEADER"  # CHECK: this is needed'
@@ -118,7 +122,8 @@ class ColumnDraft:
             words = _words(heading.text)
             if not heading.holds_numbers or _A_PROPERTY.search(words) or "fiber" in words:
                 continue
-            named = [text for text in spellings if text in words and len(text.strip()) > 2]
+            # A two-letter name, as in "CA 20 mm", counts only where it leads.
+            named = [s for s in spellings if words.startswith(s) or (s in words and len(s) > 4)]
             if named and heading.purpose in (None, Purpose.NAME):
                 column = spellings[max(named, key=len)]
                 if self._may_be(column, heading):
@@ -154,22 +159,27 @@ class ColumnDraft:
             fitting = [
                 heading
                 for heading in close
-                if fits(column, heading.text)
+                if self._may_be(column, heading)
                 and (heading.holds_numbers and not column.is_text)
                 and (heading.purpose is None or self.layout.is_result(column.name))
             ]
             if fitting:
                 self._take(column, fitting[0], "guessed from the header's spelling")
-            elif close and not column.required:
-                self._denied.append(column.name)
+            elif close and not column.required and column.name != "mix":
+                self._denied[column.name] = f"or is it {quoted(close[0].text)}?"
 
     def _guess_result(self) -> None:
         column = self._columns[self.layout.measured[0]]
         if any(self._columns[name].kind == "strength" for name in self.results):
             return
         numeric = [h for h in self._spare if h.holds_numbers and fits(column, h.text)]
-        if results := [heading for heading in numeric if heading.purpose == Purpose.RESULT]:
-            self._take(column, main_result(results), f"is this the {column.about.lower()}?")
+        by_age: dict[Column, list[Heading]] = {}
+        for heading in (h for h in numeric if h.purpose == Purpose.RESULT):
+            age = column.by_age and _DAYS.search(heading.text)
+            at_age = aged_column(column, float(age[1])) if age else column
+            by_age.setdefault(at_age, []).append(heading)
+        for at_age, results in by_age.items():
+            self._take(at_age, main_result(results), f"is this the {at_age.about.lower()}?")
 
     def _units(self) -> Iterator[str]:
         for name, (heading, *_) in self.found.items():
