@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import ttest_ind
 
 from labs_simulation import as_dataset, labs
 from mixlens.analysis.explain.attribution import partial_dependence, shap_table, subjects
@@ -127,6 +128,18 @@ def test_levels_are_compared_with_each_other_and_not_with_none():
     assert hooked["effect_low"] < 3 < hooked["effect_high"]
     assert hooked["mean_shap_low"] > 0
     assert (none["verdict"], none["mixes"]) == ("", (shape == "none").sum())
+
+
+def test_a_type_that_no_lab_compared_is_judged_lab_against_lab():
+    table = pd.DataFrame({"source": [*"abcdefgh"], "kind": [*"xxxxzzzz"]}).loc[[*range(8), 0, 0]]
+    means = np.array([10.0, 11, 12, 13, 20, 22, 24, 30])
+    table = table.assign(y=means[table.index]).reset_index(drop=True)
+    found = find_effects(as_dataset(table)).effects.set_index("level").loc["x"]
+    welch = ttest_ind(means[:4], means[4:], equal_var=False).confidence_interval()
+    assert list(found[["between_labs_low", "between_labs_high"]]) == pytest.approx(list(welch))
+    assert found["verdict"] == Verdict.BETWEEN
+    mixed = table.assign(kind=[*"xzxzzxzxxx"])
+    assert set(find_effects(as_dataset(mixed)).effects["verdict"]) == {Verdict.MARKS_LABS}
 
 
 def with_response(response, seed=0, **columns):

@@ -9,6 +9,8 @@ class Verdict(StrEnum):
     HOLDS = "holds across labs"
     CLEAR = "clear in this table"
     """The effect is more than chance, in a study with too few labs to compare."""
+    BETWEEN = "seen only between labs"
+    """Few labs compared a level of a category, but those that used it differ from the rest."""
     UNSETTLED = "may be chance"
     DISAGREE = "labs disagree"
     TIED = "changes with another input"

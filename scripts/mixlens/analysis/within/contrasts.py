@@ -34,10 +34,12 @@ class Contrast:
         knots = pd.Series(inner).quantile(BENDS, "nearest").dropna().unique()
         return [(self.position - knot).clip(lower=0) for knot in knots]
 
-    def restates(self, other: "Contrast") -> bool:
-        """Say if both are one input, or one describes the other, so that it cannot stay fixed."""
+    def leaves_fixed(self, other: "Contrast") -> bool:
+        """Say if the other can stay as it is while this one changes."""
         one, two = self.feature, other.feature
-        return one.name == two.name or one.name in _parts(two) or two.name in _parts(one)
+        if two.measures and not two.categorical:
+            return False  # With water / binder fixed too, a fixed water / cement would bar slag.
+        return not (one.name == two.name or one.name in _parts(two) or two.name in _parts(one))
 
 
 def contrasts(rows: pd.DataFrame, features: list[Feature]) -> Iterator[Contrast]:

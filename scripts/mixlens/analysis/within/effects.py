@@ -9,6 +9,7 @@ from scipy.special import bdtrc
 from mixlens.analysis.inputs import distinct_inputs
 from mixlens.analysis.regression import Floats, Products, blocks_of
 from mixlens.analysis.verdicts import Verdict
+from mixlens.analysis.within.between import with_differences_between_labs
 from mixlens.analysis.within.contrasts import Contrast, centred, contrasts
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.scores import between, jackknife_margin
@@ -30,6 +31,7 @@ COMPANION_CORRELATION = 0.5
 EFFECT_COLUMNS = (
     *("feature", "level", "verdict", "low", "high", "effect", "effect_low", "effect_high"),
     *("labs_varied", "labs_agree", "labs_agree_unadjusted", "changed_with"),
+    *("between_labs", "between_labs_low", "between_labs_high"),
 )
 
 
@@ -46,8 +48,11 @@ def find_effects(data: Dataset) -> Effects:
     tested = list(contrasts(data.features, distinct_inputs(data.schema)))
     model = _WithinLabs(data, tested)
     found = [model.test(number) for number in range(len(tested))]
+    effects = pd.DataFrame([row for row, _, _ in found], columns=EFFECT_COLUMNS)
+    if data.has_sources:
+        effects = with_differences_between_labs(effects, tested, data.target, model.labs)
     return Effects(
-        pd.DataFrame([row for row, _, _ in found], columns=EFFECT_COLUMNS),
+        effects,
         _stack([labs for _, labs, _ in found], ["feature", "level", "lab", "mixes", "effect"]),
         _stack([rows for _, _, rows in found], ["feature", "row", "lab", "value", "adjusted"]),
     )
@@ -55,7 +60,8 @@ def find_effects(data: Dataset) -> Effects:
 
 def by_input(effects: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each input, firmest and largest first. A category keeps its first level."""
-    keys = {"rank": effects["verdict"].map(list(Verdict).index), "size": -effects["effect"].abs()}
+    size = effects["between_labs"].where(effects["verdict"] == Verdict.BETWEEN, effects["effect"])
+    keys = {"rank": effects["verdict"].map(list(Verdict).index), "size": -size.abs()}
     order = pd.DataFrame(keys).sort_values(["rank", "size"]).index
     return effects.loc[order, list(EFFECT_COLUMNS)].drop_duplicates("feature")
 
@@ -87,7 +93,7 @@ class _WithinLabs:
 
     def test(self, number: int) -> tuple[dict[str, Any], pd.DataFrame, pd.DataFrame]:
         contrast = self.tested[number]
-        apart = [not other.restates(contrast) for other in self.tested]
+        apart = [contrast.leaves_fixed(other) for other in self.tested]
         others = [column for column, owner in enumerate(self.owners) if apart[owner]]
         ridge = np.r_[0, np.full(len(others), RIDGE)]
         pooled, left_out = self.products.fit([number, *others], ridge)

@@ -16,6 +16,7 @@ from mixlens.outputs.words import brief, counted, feature_label
 MOST_ROWS = 15
 MOST_CURVES = 4
 CURVE_POINTS = 8
+LEVEL_VIEWS = {"mean_shap": "In the model", "between_labs": "Between labs", "effect": "Measured"}
 POOLED = (*FIRM, Verdict.UNSETTLED, Verdict.DISAGREE)
 
 
@@ -30,7 +31,9 @@ def driver_evidence(drivers: pd.DataFrame, lab_effects: pd.DataFrame, schema: Sc
         f"{style.short(feature_label(schema[row.feature]))}\n{_change(row, schema)}"
         for _, row in top.iterrows()
     ]
-    _forest(axes, top, lab_effects, schema)
+    _forest(axes, top, lab_effects)
+    _write_evidence(axes, top)
+    axes.set_xlabel(with_unit("Measured effect", schema.target.unit))
     axes.set_yticks(range(len(top)), labels)
     style.shared_legend(figure, [axes])
     return figure
@@ -41,20 +44,25 @@ def category_levels(
     category_effects: pd.DataFrame, lab_effects: pd.DataFrame, schema: Schema
 ) -> Figure:
     """The effect of each level of each category: as the model has learned it (mean SHAP value),
-    and within the labs that compared it with another level. Lines are 95% intervals."""
-    if category_effects.empty:
-        raise NothingToShowError("The study has no category among its inputs.")
-    commonest = category_effects["mixes"].nlargest(style.MOST_FEATURES).index
-    levels = category_effects.loc[sorted(commonest)]
-    learned = levels["mean_shap"].notna().any()
-    figure, axes = panels(1 + learned, 2, 1.0 + 0.34 * len(levels), sharey=True)
-    _forest(axes[-1], levels, lab_effects, schema)
-    if learned:
-        y = np.arange(len(levels))
-        axes[0].axvline(0, color=LIGHT, linewidth=0.8)
-        axes[0].hlines(y, levels["mean_shap_low"], levels["mean_shap_high"], color=GREY)
-        axes[0].plot(levels["mean_shap"], y, "s", color=GREY)
-        axes[0].set_xlabel(with_unit("Effect in the model", schema.target.unit))
+    between the labs that used it and the rest, and where it was compared with another level in one
+    lab. Lines are 95% intervals."""
+    commonest = category_effects["mixes"].astype(int).nlargest(style.MOST_FEATURES).index
+    levels = category_effects.loc[sorted(commonest)].reset_index(drop=True)
+    views = [column for column in LEVEL_VIEWS if levels[column].notna().any()]
+    if not views:
+        raise NothingToShowError("The study has no category whose levels can be compared.")
+    figure, axes = panels(len(views), 3, 1.1 + 0.34 * len(levels), sharey=True)
+    for panel, column in zip(axes, views, strict=True):
+        if column == "effect":
+            _forest(panel, levels, lab_effects)
+        else:
+            panel.axvline(0, color=LIGHT, linewidth=0.8)
+            panel.hlines(
+                levels.index, levels[f"{column}_low"], levels[f"{column}_high"], color=GREY
+            )
+            panel.plot(levels[column], levels.index, "s", color=GREY)
+        panel.set_xlabel(with_unit(LEVEL_VIEWS[column], schema.target.unit))
+    _write_evidence(axes[-1], levels)
     labels = [
         f"{style.short(feature_label(schema[name]), 30)}\n{_level(name, level, schema)}"
         for name, level in zip(levels["feature"], levels["level"], strict=True)
@@ -93,7 +101,7 @@ def _course(lab: pd.DataFrame) -> np.ndarray:
     return np.asarray(lab.groupby(parts)[["value", "adjusted"]].mean())
 
 
-def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame, schema: Schema) -> None:
+def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame) -> None:
     rows = effects.assign(y=np.arange(len(effects)))
     pooled = rows[rows["verdict"].isin(POOLED)]
     compared = rows.dropna(subset="labs_agree")[["feature", "level", "y"]]
@@ -114,15 +122,17 @@ def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame, schema
             axes.hlines(own["y"], own["effect_low"], own["effect_high"], color=colour)
             face = colour if colour == BLUE else "white"
             axes.plot(own["effect"], own["y"], "D", color=colour, mfc=face, ms=5, label=label)
-    for _, row in rows.iterrows():
-        text = _evidence(row, "\n")
-        axes.text(1.02, row["y"], text, transform=axes.get_yaxis_transform(), va="center")
-    axes.set(xlim=(-1.04 * edge, 1.04 * edge), ylim=(len(rows) - 0.4, -0.6))
-    axes.set_xlabel(with_unit("Measured effect", schema.target.unit))
+    axes.set_xlim(-1.04 * edge, 1.04 * edge)
+
+
+def _write_evidence(axes: Axes, effects: pd.DataFrame) -> None:
+    for y, (_, row) in enumerate(effects.iterrows()):
+        axes.text(1.02, y, _evidence(row, "\n"), transform=axes.get_yaxis_transform(), va="center")
+    axes.set_ylim(len(effects) - 0.4, -0.6)
 
 
 def _evidence(row: pd.Series, separator: str) -> str:
-    if pd.isna(row["labs_agree"]):
+    if pd.isna(row["labs_agree"]) or row["verdict"] == Verdict.BETWEEN:
         return str(row["verdict"])
     if row["verdict"] == Verdict.TOO_FEW:
         return f"{row['verdict']}{separator}{counted(row['labs_varied'], 'lab')} varied it"

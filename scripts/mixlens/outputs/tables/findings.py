@@ -56,7 +56,8 @@ def category_effects(
     effects: pd.DataFrame, shap: pd.DataFrame, data: Dataset, seed: int
 ) -> pd.DataFrame:
     """Each level of each category: its mean SHAP value in the model, and its effect within labs
-    against the other levels. A level that only says "none" or "not stated" is compared with no
+    against the other levels. "Between labs" sets the labs that used it against the rest, which
+    may differ in other ways too. A level that only says "none" or "not stated" is compared with no
     other. The 95% intervals come from resampling labs, or else mixes."""
     rows = []
     for (feature, level), own in shap[shap["level"] != ""].groupby(["feature", "level"]):
