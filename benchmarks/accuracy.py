@@ -13,7 +13,7 @@ import pandas as pd
 from harness import BUILT_IN, project
 from physics import broken_laws
 
-from mixlens.core.runs import Setting, Validation, Variant
+from mixlens.core.runs import Validation, Variant
 from mixlens.core.settings.study import Study
 from mixlens.data.dataset import Dataset
 from mixlens.data.folds import assign_folds
@@ -25,9 +25,10 @@ from mixlens.fitting.scores import score
 from mixlens.fitting.trial_baselines import TRIAL_MEAN, assess_baselines
 from mixlens.fitting.validation import cross_validate
 from mixlens.labs.regressor import rows_by_source
-from mixlens.models import BASELINE, RECOMMENDED, get_model
+from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.tables.new_lab import coverage, coverage_by_lab, new_lab
 from mixlens.project.config import load_studies
+from mixlens.recipes import get_recipe
 
 PAPER_STUDIES = ("uhpc_tensile", "uhpc_flexural", "ash", "scm")
 CONCRETE_STUDIES = ("uhpc_mixes", "recycled", "boxcrete")
@@ -39,18 +40,21 @@ Figures = Iterator[tuple[str, str, float]]
 """A table's title, a row's name and a value. Of the rows `kind: name`, the best is shown."""
 
 
-def held_out(name: str, data: Dataset, validation: str, seed: int) -> pd.DataFrame:
+def held_out(choice: Choice, data: Dataset, validation: str, seed: int) -> pd.DataFrame:
     """One model's predictions, with the inputs of `data` that it can take."""
-    setting = Setting.FIXED if data.schema.balance_by and get_model(name).fixed else Setting.DEFAULT
-    model = StrengthModel(name, data.schema, Choice(name, setting).params, seed)
+    model = StrengthModel(choice.name, data.schema, choice.params, seed)
     splits = data.cv_splits() if validation == Validation.CV else data.holdout_splits()
     return cross_validate(model, splits).assign(variant=Variant.MAIN)
+
+
+def untuned(study: Study, name: str) -> Choice:
+    return Choice(name, get_recipe(study.recipe).setting)
 
 
 def unseen(data: Dataset, result: Recommendation, rivals: list[pd.DataFrame], seed: int) -> Figures:
     runs = {f"booster on the same inputs: {run['model'].iloc[0]}": run for run in rivals}
     runs["recommended"] = result.trials[result.trials["scope"] == Scope.ALL]
-    runs["the mean"] = held_out(BASELINE, data, data.holdout, seed)
+    runs["the mean"] = held_out(Choice(BASELINE), data, data.holdout, seed)
     for name, run in runs.items():
         yield "R2 on unseen labs (boxcrete: unseen mixes)", name, score(run)["r2"]
         yield "RMSE on unseen labs (boxcrete: unseen mixes)", name, score(run)["rmse"]
@@ -60,10 +64,12 @@ def papers_protocol(study: Study, data: Dataset, seed: int) -> Figures:
     """On the paper's folds, no model is told the lab, and all see the paper's inputs alone."""
     for name in study.models:
         label = name if name == RECOMMENDED else f"paper model: {name}"
-        folds = held_out(name, data, Validation.CV, seed).groupby("fold").apply(score)
+        folds = (
+            held_out(untuned(study, name), data, Validation.CV, seed).groupby("fold").apply(score)
+        )
         yield "RMSE on the paper's folds, like for like", label, folds["rmse"].mean()
         if name != RECOMMENDED:
-            rmse = score(held_out(name, data, data.holdout, seed))["rmse"]
+            rmse = score(held_out(untuned(study, name), data, data.holdout, seed))["rmse"]
             yield "RMSE on unseen labs, with the paper's inputs", label, rmse
 
 
@@ -124,7 +130,7 @@ def hidden_sources(study: Study, prepared: Prepared, data: Dataset, seed: int) -
     for count, labs in held.items():
         name = f"{count} trials" if count else "0 trials (not promised)"
         yield (
-            "Coverage in new labs with sources hidden",
+            "Coverage in new labs with sources hidden (first seed)",
             name,
             np.mean([*map(np.mean, labs.values())]),
         )
@@ -138,7 +144,9 @@ def measure(study: Study, prepared: Prepared, seed: int) -> Figures:
     )
     inputs = (*data.schema.inputs, *data.schema.extras)
     informed = replace(data, schema=replace(data.schema, inputs=inputs, extras=()))
-    rivals = [held_out(booster, informed, data.holdout, seed) for booster in BOOSTERS]
+    rivals = [
+        held_out(untuned(study, booster), informed, data.holdout, seed) for booster in BOOSTERS
+    ]
     result = recommend(data, study.new_lab, seed)
     yield from unseen(data, result, rivals, seed)
     yield from intervals(study, data, result, seed)
@@ -149,6 +157,7 @@ def measure(study: Study, prepared: Prepared, seed: int) -> Figures:
         yield "Share of held-out mixes that break a law", law, share
     if not name:
         yield from papers_protocol(study, data, seed)
+    if not name and seed == SEEDS[0]:  # it costs five whole calibrations
         yield from hidden_sources(study, prepared, data, seed)
 
 

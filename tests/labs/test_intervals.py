@@ -97,8 +97,12 @@ def test_a_large_lab_has_no_more_say_than_a_small_one():
         folds=np.r_[table.folds, large.folds],
     )
     result = assess(both, [], [0], 0.9, seed=0)
-    forecast = both.fit(0, [1]).lab().forecast(table.X[table.folds == 1])
-    assert coverage(table.y[table.folds == 1], *result.calibration.interval(forecast)) >= 0.8
+    held = []
+    for model in result.folds:
+        small = table.folds == model.fold
+        forecast = model.regressor.lab().forecast(table.X[small])
+        held.append(coverage(table.y[small], *result.calibration.interval(forecast)))
+    assert np.mean(held) >= 0.87
 
 
 @given(scale=st.floats(0.01, 100), labs=st.integers(1, 200))

@@ -67,7 +67,7 @@ def steep(process):
     kernel = replace(evidence.kernel(logs), typical_slope=100.0, jitter=1e-9)
     mean = 100 * points.basis[:, 1:].sum(axis=1)
     posterior = Posterior.fit(kernel, points[TRAIN], (mean + noise)[TRAIN], np.arange(18))
-    lab = Lab(None, None, TargetScale(1, 0, 1, None), kernel, posterior.belief)
+    lab = Lab(None, TargetScale(1, 0, 1, None), kernel, posterior.belief)
     return points, mean + noise, mean, posterior, lab
 
 

@@ -109,7 +109,9 @@ def test_every_level_of_a_category_counts():
     assert rmse(effects, fitted.predict(X[:80].assign(water=175.0))) < 1.5
 
 
-@pytest.mark.parametrize(("y", "power"), [([1, 10, 100], 0), ([0, 4, 9, 16, 25, 64], 0.5), ([1, 9, 10], 1)])
+@pytest.mark.parametrize(
+    ("y", "power"), [([1, 10, 100], 0), ([0, 4, 9, 16, 25, 64], 0.5), ([1, 9, 10], 1)]
+)
 def test_a_positive_target_stays_positive_and_survives_a_zero(y, power):
     scale = TargetScale.of(np.array(y, dtype=float))
     assert scale.power == power

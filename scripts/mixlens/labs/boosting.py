@@ -1,4 +1,4 @@
-"""Fit the first guess. Trees are safe far from the data, where the process is too bold."""
+"""Fit the trees. They are safe far from the data but coarse near it; the process is the reverse."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,10 +9,9 @@ from sklearn.tree import DecisionTreeRegressor
 
 from .encoding import Points
 from .forecast import Floats
-from .guess import FirstGuess, tree_inputs
+from .trees import SmoothTrees, tree_inputs
 
-#: Trees mistake some of the labs' effects for the mixes', so their guess is shrunk to the mean.
-TRUST = 0.5
+SHARE = 0.4
 #: The sum of the trees' learning rates, so that fewer trees learn about as much.
 LEARNING = 8.0
 DEPTH = 4
@@ -27,7 +26,7 @@ BLUR = 0.15
 Box = dict[int, tuple[float, float]]
 
 
-def boost(points: Points, y: Floats, directions: list[int], trees: int, seed: int) -> FirstGuess:
+def boost(points: Points, y: Floats, directions: list[int], trees: int, seed: int) -> SmoothTrees:
     """`directions` has the sign that each lawful input's effect must have."""
     levels = [
         pd.Series(codes).value_counts().index[:MAX_LEVELS].tolist() for codes in points.codes.T
@@ -50,7 +49,7 @@ def boost(points: Points, y: Floats, directions: list[int], trees: int, seed: in
             random_state=generator,
         ).fit(inputs[rows], left[rows], reach[rows] ** 2, check_input=False)
         left -= rate * tree.predict(inputs, check_input=False)
-        leaves += [(box, TRUST * rate * value) for box, value in _leaves(tree.tree_, 0, {})]
+        leaves += [(box, rate * value) for box, value in _leaves(tree.tree_, 0, {})]
     return _as_arrays(leaves, levels, np.maximum(BLUR * inputs.std(axis=0, dtype=float), 1e-6))
 
 
@@ -66,7 +65,7 @@ def _leaves(tree: Any, node: int, box: Box) -> Iterator[tuple[Box, float]]:
 
 def _as_arrays(
     leaves: list[tuple[Box, float]], levels: list[list[int]], widths: Floats
-) -> FirstGuess:
+) -> SmoothTrees:
     edges = {(0, -np.inf): 0, (0, np.inf): 1}  # the two ends of a side that bounds nothing
     lower = np.zeros((DEPTH, len(leaves)), dtype=np.intp)
     upper = np.ones_like(lower)
@@ -76,4 +75,4 @@ def _as_arrays(
             upper[side, number] = edges.setdefault((column, high), len(edges))
     columns, thresholds = map(np.array, zip(*edges, strict=True))
     values = np.array([value for _, value in leaves])
-    return FirstGuess(levels, columns, thresholds, widths[columns], lower, upper, values)
+    return SmoothTrees(SHARE, levels, columns, thresholds, widths[columns], lower, upper, values)

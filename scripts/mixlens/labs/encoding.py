@@ -34,8 +34,8 @@ class Points:
     #: Rows that differ in age alone share a number.
     mix: Positions
     lab: Positions
-    #: The first guess, which the process corrects.
-    guess: Floats
+    #: The trees' part of the prediction.
+    offset: Floats
 
     @property
     def reach(self) -> Floats:
@@ -135,7 +135,7 @@ class InputEncoder:
             places=np.clip(places, 0, 1) - 0.5,
             mix=pd.factorize(np.array([row.tobytes() for row in identity], dtype=object))[0],
             lab=np.full(len(X), lab),
-            guess=np.zeros(len(X)),
+            offset=np.zeros(len(X)),
         )
 
     def _reach(self, X: pd.DataFrame) -> Floats:

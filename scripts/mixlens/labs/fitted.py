@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from .encoding import InputEncoder
 from .forecast import Floats, TargetScale
-from .guess import FirstGuess
 from .posterior import Posterior
+from .trees import SmoothTrees
 
 
 class Effort(NamedTuple):
@@ -26,10 +26,11 @@ class Fitted:
     """Everything that a prediction depends on."""
 
     encoder: InputEncoder
-    guess: FirstGuess
     scale: TargetScale
     posterior: Posterior
     #: The table's labs, in the order of their numbers.
     sources: list[str]
     #: The posterior's rows as they were measured, on the model's scale.
     y: Floats
+    #: Only a table of several labs has them.
+    trees: SmoothTrees | None

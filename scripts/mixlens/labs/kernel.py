@@ -1,6 +1,6 @@
 """The prior: how alike two results are, before any is seen.
 
-    result = first guess + level(mix) + sum over ramps of positive(slope(mix)) * ramp + scatter
+    result = level(mix) + sum over ramps of positive(slope(mix)) * ramp + scatter
 
 The level and each slope are Gaussian processes over the inputs that have no law. Each is a curve
 that all labs share, plus a curve of the lab's own. The scatter is partly the batch's, which all
@@ -121,10 +121,10 @@ class Kernel:
     def centre(self, points: Points, coefficients: Floats) -> Floats:
         slopes = self.softness * np.logaddexp(0, coefficients[:, 1:] / self.softness)
         terms = np.column_stack([coefficients[:, 0], slopes]) * points.basis
-        return np.asarray(points.guess + terms.sum(axis=1))
+        return np.asarray(points.offset + terms.sum(axis=1))
 
     def bend(self, points: Points, coefficients: Floats) -> Floats:
-        """What the first guess, and keeping the slopes positive, add to the linear model."""
+        """What the trees, and keeping the slopes positive, add to the linear model."""
         return np.asarray(
             self.centre(points, coefficients) - (coefficients * points.basis).sum(axis=1)
         )

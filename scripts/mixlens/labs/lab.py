@@ -10,9 +10,9 @@ from scipy.linalg import block_diag
 
 from .encoding import NEW_LAB, InputEncoder, Points
 from .forecast import Floats, Forecast, Positions, TargetScale
-from .guess import FirstGuess
 from .kernel import Cross, Kernel
 from .posterior import Belief
+from .trees import SmoothTrees
 
 CHUNK_ROWS = 250
 
@@ -22,10 +22,10 @@ class Lab:
     """Set up once from its results. `LabRegressor.lab` makes one."""
 
     encoder: InputEncoder
-    guess: FirstGuess
     scale: TargetScale
     kernel: Kernel
     belief: Belief
+    trees: SmoothTrees | None = None
     #: The last so many anchors are this lab's results.
     results: int = 0
     trial_mixes: int = 0
@@ -35,7 +35,8 @@ class Lab:
     trial_kernel: Kernel | None = None
 
     def encode(self, X: pd.DataFrame) -> Points:
-        return self.guess.added_to(self.encoder.encode(X, self.number))
+        points = self.encoder.encode(X, self.number)
+        return self.trees.added_to(points) if self.trees else points
 
     def forecast(self, X: pd.DataFrame) -> Forecast:
         points = self.encode(X)
@@ -47,6 +48,13 @@ class Lab:
     def view(self, X: pd.DataFrame) -> "LabView":
         """These mixes jointly, for choosing trials and replaying them."""
         return LabView(self, self.encode(X))
+
+    def sharing_with(self, trees: SmoothTrees) -> "Lab":
+        """This lab, expecting before its trials a weighted mean of the process and the trees."""
+        kept = 1 - trees.share
+        kernel = replace(self.kernel, typical_slope=kept * self.kernel.typical_slope)
+        belief = replace(self.belief, weights=kept * self.belief.weights)
+        return replace(self, kernel=kernel, belief=belief, trees=trees)
 
     def before_trials(self) -> "Lab":
         """This lab as it must be taken once trial mixes are given."""

@@ -41,12 +41,12 @@ class Posterior:
     kernel: Kernel
     points: Points
     anchor_rows: Positions
-    #: The targets, less what `Kernel.bend` adds to the linear model.
+    #: The targets, less what keeping the slopes positive adds to the linear model.
     working: Floats
 
     @classmethod
     def fit(cls, kernel: Kernel, points: Points, y: Floats, anchor_rows: Positions) -> "Posterior":
-        posterior = cls(kernel, points, anchor_rows, y - points.guess)
+        posterior = cls(kernel, points, anchor_rows, y.copy())
         if points.basis.shape[1] == 1:
             return posterior
         blocks = [posterior._block(rows) for rows in whole_groups(posterior._groups)]

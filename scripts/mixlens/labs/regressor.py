@@ -76,20 +76,23 @@ class LabRegressor:
         regressor.fitted = fitted
         return regressor
 
+    def _average_lab(self) -> Lab:
+        fitted = self.fitted
+        return Lab(fitted.encoder, fitted.scale, fitted.posterior.kernel, fitted.posterior.belief)
+
     def _unnamed_lab(self) -> Lab:
         """A new lab; or, from a table without labs, its own until trial mixes say otherwise."""
-        fitted, kernel = self.fitted, self.fitted.posterior.kernel
-        lab = Lab(fitted.encoder, fitted.guess, fitted.scale, kernel, fitted.posterior.belief)
-        if len(self.sources) > 1:
-            return lab
-        return replace(lab, kernel=kernel.for_one_lab(), trial_kernel=kernel, own_lab=True)
+        lab = self._average_lab()
+        if self.fitted.trees:
+            return lab.sharing_with(self.fitted.trees)
+        return replace(lab, kernel=lab.kernel.for_one_lab(), trial_kernel=lab.kernel, own_lab=True)
 
     def _table_lab(self, source: str) -> Lab:
         if len(self.sources) == 1:
             return replace(self._unnamed_lab(), trial_kernel=None)
         posterior, number = self.fitted.posterior, self.sources.index(source)
         belief, rows = posterior.belief_without(number), posterior.rows_of(number)
-        lab = replace(self._unnamed_lab(), belief=belief, number=number, own_lab=True)
+        lab = replace(self._average_lab(), belief=belief, number=number, own_lab=True)
         return lab.given(posterior.points[rows], self.fitted.y[rows])
 
 

@@ -4,6 +4,7 @@ import io
 import json
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -42,6 +43,10 @@ def flatten(value: object, arrays: Arrays, path: str) -> Any:
 
 def restore(kind: Any, plain: Any, arrays: Arrays) -> Any:
     """Rebuild what `flatten` took apart, as the type `kind`."""
+    if plain is None:
+        return None
+    if isinstance(kind, UnionType):
+        return restore(get_args(kind)[0], plain, arrays)
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
         return kind(**{f.name: restore(hints[f.name], plain[f.name], arrays) for f in fields(kind)})

@@ -1,4 +1,4 @@
-"""Fit the recommended model: its kernel, its first guess, and the process that corrects it."""
+"""Fit the recommended model: its kernel, the process, and the trees."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from mixlens.core.schema import Law
 
-from .boosting import TRUST, boost
+from .boosting import boost
 from .encoding import NEW_LAB, InputEncoder, Points
 from .evidence import Evidence
 from .fitted import Effort, Fitted
@@ -39,21 +39,18 @@ def train(
 
     # Threads would change the rounding, and with it the path of the kernel search.
     with threadpool_limits(1):
-        # The kernel is fitted to the target itself: residuals on the trees' own training rows
-        # would understate how much labs differ.
         rows = _sample_in_runs(points, generator)[: effort.kernel_rows]
         counts = [ramps.count for ramps in encoder.ramps]
         evidence = Evidence(points[rows], target[rows], points.lab.max() + 1, counts)
         kernel = evidence.most_probable_kernel(effort.iterations)
-        kernel = replace(kernel, typical_slope=(1 - TRUST) * kernel.typical_slope)
-
-        directions = [ramps.direction for ramps in encoder.ramps]
-        guess = boost(points, target, directions, effort.trees, seed)
 
         rows = generator.permutation(len(points))[: 2 * effort.anchors]
         anchors = rows[choose_anchors(kernel, points[rows], effort.anchors)]
-        posterior = Posterior.fit(kernel, guess.added_to(points), target, anchors)
-    return Fitted(encoder, guess, scale, posterior, list(labs), target)
+        posterior = Posterior.fit(kernel, points, target, anchors)
+
+    directions = [ramps.direction for ramps in encoder.ramps]
+    trees = boost(points, target, directions, effort.trees, seed) if len(labs) > 1 else None
+    return Fitted(encoder, scale, posterior, list(labs), target, trees)
 
 
 def _number_labs(

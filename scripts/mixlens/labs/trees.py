@@ -1,4 +1,4 @@
-"""The first guess: boosted trees that obey the laws, with their steps smoothed away.
+"""A second opinion for a new lab: boosted trees that obey the laws, with their steps smoothed away.
 
 Each leaf is a box. Blurring the boxes' edges is a convolution, which keeps a monotone function
 monotone, and gives a search a slope to follow.
@@ -16,9 +16,11 @@ CHUNK_ROWS = 64
 
 
 @dataclass(frozen=True)
-class FirstGuess:
+class SmoothTrees:
     """A sum of values, each of which counts inside its box."""
 
+    #: The trees' share in a new lab's prediction. The process has the rest.
+    share: float
     #: For each category, the levels that the trees could tell apart.
     levels: list[list[int]]
     #: Each edge is a threshold on one of the `tree_inputs`, blurred over a width.
@@ -33,7 +35,8 @@ class FirstGuess:
     def added_to(self, points: Points) -> Points:
         inputs = tree_inputs(points, self.levels)
         chunks = np.split(inputs, range(CHUNK_ROWS, len(inputs), CHUNK_ROWS))
-        return replace(points, guess=points.reach * np.concatenate([*map(self._sum, chunks)]))
+        guess = np.concatenate([self._sum(chunk) for chunk in chunks])
+        return replace(points, offset=self.share * points.reach * guess)
 
     def _sum(self, inputs: Floats) -> Floats:
         below = expit((self.thresholds - inputs[:, self.columns]) / self.widths).T.copy()
