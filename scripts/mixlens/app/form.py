@@ -1,0 +1,110 @@
+"""What a study asks of a mix: the columns that its data use, and where a new user starts."""
+
+import math
+from collections.abc import Mapping
+
+import pandas as pd
+
+from mixlens.app.text import as_typed, capital
+from mixlens.app.workspace import Row, filled
+from mixlens.core.schema import NOT_STATED, Column, with_unit
+from mixlens.design.subjects import Subjects
+from mixlens.predict import Predictor
+from mixlens.recipes.columns import MIX
+from mixlens.recipes.layout import aged_column
+from mixlens.sheet.problems import CellError
+from mixlens.sheet.table import read_number
+
+NAME = MIX.name
+EARLY_AGE_DAYS = 7
+COMMON_SHARE = 0.15
+"""A material that fewer of the data's mixes hold stays out of the way until it is wanted."""
+
+
+class Form:
+    def __init__(self, predictor: Predictor) -> None:
+        self._mixes, self._level_names = predictor.mixes, predictor.recipe.level_names
+        layout, subjects = predictor.layout, Subjects(predictor)
+        self._columns = {column.name: column for column in layout.columns}
+        self._typical = predictor.mixes.loc[predictor.main.domain.typical_row]
+        self.is_result = layout.is_result
+
+        hidden = {*predictor.recipe.not_in_form, *(c.unit_column for c in layout.inputs)}
+        self.inputs = [c for c in layout.inputs if c.name not in hidden and self._share(c) > 0]
+        measured = [model.measured for model in predictor.properties.values()]
+        self.results = [self._columns[n] for n in (measured if layout.several else layout.measured)]
+        if self.results[0].by_age and subjects[subjects.main].takes_age:
+            self.results.append(early := aged_column(self.results[0], EARLY_AGE_DAYS))
+            self._columns[early.name] = early
+
+    @property
+    def trial_columns(self) -> list[str]:
+        inputs = (column for column in self.inputs if not self.is_rare(column))
+        return [NAME, *(column.name for column in (*inputs, *self.results))]
+
+    def is_rare(self, column: Column) -> bool:
+        return column.blank_is_zero and column.kind == "mass" and self._share(column) < COMMON_SHARE
+
+    def is_text(self, column: Column) -> bool:
+        """The data decide for a column that the study itself names."""
+        seen = self._mixes.get(column.name)
+        return column.is_text or (seen is not None and seen.dtype.kind != "f")
+
+    def caption(self, name: str) -> str:
+        column = self._columns.get(name)
+        if column is None:
+            return name
+        words = capital(column.about or name) if column.kind != "id" else capital(name)
+        return with_unit(words, column.unit)
+
+    def level_name(self, level: str) -> str:
+        return self._level_names.get(level, level)
+
+    def levels(self, column: Column) -> dict[str, str]:
+        """Return the data's levels, commonest first, with their names."""
+        seen = self._mixes[column.name].value_counts().index
+        return {level: self.level_name(level) for level in seen if level != NOT_STATED}
+
+    def starting_mix(self) -> Row:
+        return self._typed(self._typical, self.inputs)
+
+    def followers(self, leader: str, level: str | None) -> Row:
+        """Return what goes with a level, such as an ash's chemistry, from one mix that has it."""
+        columns = [column for column in self.inputs if column.follows == leader]
+        names = [column.name for column in columns]
+        alike = self._mixes.loc[self._mixes[leader] == level, names]
+        if alike.empty:
+            return dict.fromkeys(names, "")
+        numbers = alike.select_dtypes("number")
+        distance = (numbers.rank(pct=True) - 0.5).abs().fillna(1).sum(axis=1)
+        return dict.fromkeys(names, "") | self._typed(alike.loc[distance.idxmin()], columns)
+
+    def cells(self, typed: Mapping[str, object]) -> Row:
+        """Write each number in one way, so that 1,5 and 1.5 can share a sheet. Leave the rest."""
+        return filled({name: self._cell(name, as_typed(text)) for name, text in typed.items()})
+
+    def mix_table(self, typed: Mapping[str, object]) -> pd.DataFrame:
+        cells = self.cells(typed)
+        units = {c.unit_column: c.unit for c in self.inputs if c.unit_column and c.name in cells}
+        return pd.DataFrame([{c.name: cells.get(c.name, "") for c in self.inputs} | units])
+
+    def _cell(self, name: str, text: str) -> str:
+        column = self._columns.get(name)
+        if column is None or self.is_text(column) or not text.strip():
+            return text.strip()
+        try:
+            number = read_number(text, column)
+        except CellError:
+            return text.strip()
+        return text.strip() if math.isnan(number) else as_typed(number)
+
+    def _typed(self, mix: pd.Series, columns: list[Column]) -> Row:
+        texts = {column.name: as_typed(mix[column.name], digits=3) for column in columns}
+        blanks = {c.name for c in columns if c.blank_is_zero and texts[c.name] == "0"}
+        return filled({n: t for n, t in texts.items() if n not in blanks and t != NOT_STATED})
+
+    def _share(self, column: Column) -> float:
+        """The share of the data's mixes that say something in this column."""
+        seen = self._mixes[column.name]
+        is_amount = column.kind in ("mass", "percent")
+        return float((seen.notna() & (seen != (0 if is_amount else NOT_STATED))).mean())

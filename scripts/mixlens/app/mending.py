@@ -1,0 +1,160 @@
+"""Uploading a sheet, and mending it: its worksheet, its columns and its cells."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from mixlens.app.bench import Bench, remembered
+from mixlens.app.edits import bound_key, button
+from mixlens.app.fields import Fields, fault, grid
+from mixlens.app.text import bullets, complaint, literal
+from mixlens.app.upload import NOT_USED, Upload
+from mixlens.core.settings.reading import Reading
+from mixlens.data.ages import sheet_row
+from mixlens.sheet.cells import as_text
+from mixlens.sheet.files import worksheets
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.locate import load_sheet
+from mixlens.sheet.problems import Problem, SheetError, column_letter
+from mixlens.trained.new_mixes import NewMixes
+
+FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls"]
+MOST_CELLS = 24
+SETTINGS = {
+    "encoding": (
+        "The file's text is",
+        {
+            "utf-8": "UTF-8",
+            "cp1252": "Western European (Windows)",
+            "cp1250": "Central European (Windows)",
+            "cp1251": "Cyrillic (Windows)",
+            "gbk": "Chinese (GBK)",
+            "utf-16": "Unicode text (UTF-16)",
+        },
+    ),
+    "decimal": ("The decimal mark is", {".": "a point: 1.5", ",": "a comma: 1,5"}),
+    "ranges": ("A range, as 2-4, is", {"midpoint": "its midpoint", "missing": "unknown"}),
+    "bounds": (
+        "A bound, as <5, is",
+        {"limit": "its limit", "half": "half its limit", "missing": "unknown"},
+    ),
+}
+
+Read = Callable[[Sheet, Reading], tuple[NewMixes, list[Problem]]]
+"""Reads a sheet, and lists what the engineer should mend."""
+
+
+def uploaded_sheet(bench: Bench, upload: Upload, label: str, read: Read) -> NewMixes | None:
+    """Return the sheet as it reads with the corrections so far, if there is one."""
+
+    def take(old: None, file: Any) -> None:
+        upload.take(file.name, file.getvalue())
+
+    st.file_uploader(label, FILE_TYPES, key=bound_key(f"{upload.saved.path}", None, take))
+    if not upload.name:
+        return None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{literal(upload.name)}**", width="content")
+        button("Put away", upload.discard, type="tertiary", icon=":material/close:")
+    fields = Fields(upload.saved)
+    with grid("locating"):
+        sheet = _located(bench, upload, fields)
+    if sheet is None:
+        return None
+    new, problems = remembered(
+        lambda: read(upload.mended(sheet), upload.reading()), bench.predictor_state, upload.values
+    )
+    _match_columns(bench, upload, fields, new, problems)
+    _correct_cells(upload, fields, sheet, new, problems)
+    return new
+
+
+def _located(bench: Bench, upload: Upload, fields: Fields) -> Sheet | None:
+    path, reading, sheet = upload.path, upload.locating(), None
+    problems: tuple[Problem, ...] = ()
+    names = remembered(lambda: worksheets(path), "worksheets", path)
+    try:
+        columns = bench.predictor.layout.columns
+        sheet = remembered(lambda: load_sheet(path, reading, columns), path, reading)
+    except SheetError as error:
+        problems = error.details
+    finally:  # Whatever is wrong with one worksheet, another can be picked.
+        if len(names) > 1:
+            chosen = sheet.worksheet if sheet else None
+            fields.choice("sheet", "Worksheet", dict(zip(names, names, strict=True)), chosen)
+    _settings(fields, ["encoding"], list(problems))
+    for problem in problems:
+        fault(complaint(problem))
+    return sheet
+
+
+def _settings(fields: Fields, names: list[str], problems: list[Problem]) -> None:
+    """Offer each setting that would settle a problem, or that has."""
+    for name in names:
+        if name in fields.values or any(problem.setting == name for problem in problems):
+            fields.choice(name, *SETTINGS[name])
+
+
+def _match_columns(
+    bench: Bench, upload: Upload, fields: Fields, new: NewMixes, problems: list[Problem]
+) -> None:
+    match = new.table.match
+    found = {position: name for name, own in match.positions.items() for position in own}
+    names = [
+        *(c.name for c in new.layout.columns),
+        *(c.name for c in bench.form.results),
+        *found.values(),
+    ]
+    options = {NOT_USED: "Not used"} | {name: bench.form.caption(name) for name in names}
+    of_no_cell = [p for p in problems if p.row is None or p.column not in match.positions]
+    if of_headers := [complaint(p) for p in of_no_cell if p.row is None or p.setting == "ignore"]:
+        st.error(bullets(list(dict.fromkeys(of_headers))))
+
+    def choose(position: int) -> None:
+        label = f"{column_letter(position)}: {new.sheet.headers[position]}"
+        field = upload.field("column", position)
+        fields.choice(field, label, options, found.get(position), placeholder="Not recognised")
+
+    by_hand = {*match.unused, *map(int, upload.corrections("column"))}
+    with grid("unrecognised"):
+        for position in sorted(by_hand):
+            choose(position)
+        _settings(fields, ["decimal", "ranges", "bounds"], problems)
+        in_doubt = [problem.column for problem in problems if problem.setting == "given_in"]
+        for name in dict.fromkeys([*upload.corrections("unit"), *in_doubt]):
+            label = f"Unit of {new.table.headers.get(name, name)}"
+            fields.text(upload.field("unit", name), label, placeholder="as in psi")
+    with st.expander("Columns that were recognised"), grid("recognised"):
+        for position in sorted(found.keys() - by_hand):
+            if position < len(new.sheet.headers):  # A study's constant has no column in the file.
+                choose(position)
+
+
+def _correct_cells(
+    upload: Upload, fields: Fields, sheet: Sheet, new: NewMixes, problems: list[Problem]
+) -> None:
+    """A corrected cell keeps its field, so that it can be corrected again."""
+    positions, faults, elsewhere = new.table.match.positions, {}, []
+    for problem in (p for p in problems if p.row is not None and p.setting != "ignore"):
+        position = (
+            positions.get(problem.column, [None])[0]
+            if problem.position is None
+            else problem.position
+        )
+        if position in sheet.cells:
+            faults[sheet_row(problem.row), position] = complaint(problem)
+        else:
+            elsewhere.append(f"Row {sheet_row(problem.row)}: {complaint(problem)}")
+    places = {*sorted(faults)[:MOST_CELLS], *upload.corrected_cells()}
+    with grid("cells"):
+        for row, position in sorted(places):
+            with st.container(gap=None):
+                field, label = upload.field("cell", f"{row},{position}"), sheet.headers[position]
+                fields.text(field, f"Row {row}, {label}", as_text(sheet.cells.at[row, position]))
+                if (row, position) in faults:
+                    fault(faults[row, position])
+    if len(faults) > MOST_CELLS:
+        st.caption(f"{len(faults) - MOST_CELLS} more cells will show as these are corrected.")
+    if elsewhere:
+        st.warning(bullets(elsewhere))

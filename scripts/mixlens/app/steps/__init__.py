@@ -1,0 +1,1 @@
+"""The steps of the engineer's path. Each module has a `show(bench)`."""

@@ -1,0 +1,110 @@
+"""The table of trial mixes, in which any cell can be corrected and any row removed."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from mixlens.app import mix_tables
+from mixlens.app.bench import Bench
+from mixlens.app.edits import bound_key, button
+from mixlens.app.fields import download
+from mixlens.app.form import NAME
+from mixlens.app.text import bullets, capital, complaint, literal, shown_problems
+from mixlens.app.workspace import Row, as_table, filled
+from mixlens.core.findings import Finding
+from mixlens.data.ages import sheet_row
+from mixlens.sheet.export import to_workbook
+
+FIRST_ROW = 2
+"""Rows have the numbers that they have in the saved sheet, by which messages name them."""
+STATUS, REMOVE = "(status)", "(remove)"
+USED, WAITING = "Used", "Awaits its result"
+
+
+def edit_trials(bench: Bench) -> None:
+    removed = bench.workspace.choices("removed")
+    if bench.trial_rows:
+        statuses: dict[int, str] = {}
+        with st.container(), shown_problems():
+            statuses = _statuses(bench)
+        _editor(bench, statuses)
+        remarks = {row: text for row, text in statuses.items() if text not in (USED, WAITING)}
+        if remarks:
+            st.caption(bullets([f"Row {row}: {text}" for row, text in remarks.items()]))
+    else:
+        st.info("Three tested mixes are a good start: they fit every answer to your lab.")
+
+    def restore() -> None:
+        bench.trial_sheet.add(removed.read().get("rows", []))
+        removed.replace({})
+
+    with st.container(horizontal=True):
+        button("Add an empty row", bench.trial_sheet.add_empty, icon=":material/add:")
+        if removed.read():
+            button("Undo the removal", restore, icon=":material/undo:")
+        if bench.trial_rows:
+            download("Trial mixes", f"{bench.study}_trials.xlsx", lambda: _workbook(bench))
+    st.caption(f"They are saved in {literal(bench.workspace.trials.path)}.")
+
+
+def _editor(bench: Bench, statuses: dict[int, str]) -> None:
+    form, rows = bench.form, bench.trial_rows
+    table = as_table(rows, form.trial_columns).set_axis(range(FIRST_ROW, FIRST_ROW + len(rows)))
+    results = [name for name in table if form.is_result(name)]
+    order = [NAME, STATUS, REMOVE, *results, *table.columns.drop([NAME, *results])]
+    table = table.assign(**{STATUS: pd.Series(statuses, dtype="str"), REMOVE: False})
+
+    def save(old: list[Row], new: list[Row]) -> None:
+        changes = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+        bench.trial_sheet.correct(changes)
+        if gone := [before for before, after in changes if not after]:
+            bench.workspace.choices("removed").replace({"rows": gone})
+
+    # Text columns, since a number column would read 1,5 as 15.
+    labels = {name: form.caption(name) for name in table}
+    if bench.trained.layout.several:
+        labels |= {name: labels[name].replace(" strength", "") for name in results}
+    columns = {name: st.column_config.TextColumn(label) for name, label in labels.items()} | {
+        "_index": st.column_config.NumberColumn("Row", disabled=True),
+        STATUS: st.column_config.TextColumn("Status", disabled=True, width=150),
+        REMOVE: st.column_config.CheckboxColumn("Remove"),
+    }
+    key = bound_key(f"{bench.workspace.trials.path}", rows, save, _edited)
+    st.data_editor(table[order], column_config=columns, hide_index=False, key=key, placeholder="")
+
+
+def _edited(rows: list[Row], editor: Mapping[str, Any]) -> list[Row]:
+    """Apply the editor's changes, of which it lists all since it was made."""
+    edited = list(rows)
+    for position, cells in editor["edited_rows"].items():
+        typed = {name: text or "" for name, text in cells.items() if name != REMOVE}
+        edited[position] = {} if cells.get(REMOVE) else filled(rows[position] | typed)
+    return edited
+
+
+def _statuses(bench: Bench) -> dict[int, str]:
+    trials = bench.trials
+    if trials is None:
+        return {}
+    used, reasons = set(map(sheet_row, trials.mixes.index)), defaultdict(list)
+    faults = {
+        p.row: f"{bench.form.caption(p.column)}: {complaint(p)}" if p.cell else complaint(p)
+        for p in trials.problems
+    }
+    for test, text in (trials.remarks | trials.unused | faults).items():
+        for row in trials.read.sheet.cells.index if test is None else [sheet_row(test)]:
+            reasons[row].append(capital(text))
+    statuses = {
+        row: ". ".join([USED if row in used else "Not used", *dict.fromkeys(reasons[row])])
+        for row in trials.read.sheet.cells.index
+    }
+    untested = [row for row, texts in reasons.items() if texts == [capital(Finding.NO_RESULT)]]
+    return statuses | dict.fromkeys(untested, WAITING)
+
+
+def _workbook(bench: Bench) -> bytes:
+    table = as_table(bench.trial_rows, bench.form.trial_columns)
+    return to_workbook({"Trials": mix_tables.typed(table)})

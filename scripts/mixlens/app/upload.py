@@ -1,0 +1,91 @@
+"""The app's own copy of an uploaded sheet, and the corrections that are laid over it."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from mixlens.app.text import as_typed
+from mixlens.app.workspace import Row, Workspace, filled
+from mixlens.core.settings.reading import Reading
+from mixlens.sheet.cells import as_text
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.problems import column_letter
+from mixlens.trained.new_mixes import NewMixes
+
+NOT_USED = "(not used)"
+CELL_SETTINGS = ("decimal", "ranges", "bounds")
+
+
+class Upload:
+    """The file that was last uploaded for one purpose.
+
+    Corrections are kept as fields, under the names that `field` gives.
+    """
+
+    def __init__(self, workspace: Workspace, purpose: str) -> None:
+        self._workspace, self.purpose = workspace, purpose
+        self.saved = workspace.choices(purpose)
+        self.values = self.saved.read()
+        self.name: str = self.values.get("file", "")
+
+    @property
+    def path(self) -> Path:
+        return self._workspace.upload(self.values["copy"]).path
+
+    def take(self, name: str, content: bytes) -> None:
+        copy = f"{self.purpose}-{uuid4().hex}{Path(name).suffix}"
+        self._workspace.upload(copy).write(content)
+        self.discard()
+        self.saved.replace({"file": Path(name).name, "copy": copy})
+
+    def discard(self) -> None:
+        if copy := self.saved.read().get("copy"):
+            self.saved.replace({})
+            self._workspace.upload(copy).path.unlink(missing_ok=True)
+
+    def field(self, kind: str, place: object) -> str:
+        """Name a correction. A worksheet's name cannot hold a slash."""
+        return f"{self.values.get('sheet') or ''}/{kind}/{place}"
+
+    def corrections(self, kind: str) -> dict[str, Any]:
+        start = self.field(kind, "")
+        return {n.removeprefix(start): v for n, v in self.values.items() if n.startswith(start)}
+
+    def corrected_cells(self) -> dict[tuple[int, int], str]:
+        cells = ((place.split(","), text) for place, text in self.corrections("cell").items())
+        return {(int(row), int(position)): text for (row, position), text in cells}
+
+    def locating(self) -> Reading:
+        return Reading(**{k: self.values[k] for k in ("sheet", "encoding") if self.values.get(k)})
+
+    def reading(self) -> Reading:
+        letters = defaultdict(list)
+        for position, name in self.corrections("column").items():
+            letters[name].append(f"${column_letter(int(position))}")
+        ignore = letters.pop(NOT_USED, [])
+        settings = {key: self.values[key] for key in CELL_SETTINGS if self.values.get(key)}
+        units = filled(self.corrections("unit"))
+        return Reading(columns=dict(letters), ignore=ignore, given_in=units, **settings)
+
+    def mended(self, sheet: Sheet) -> Sheet:
+        cells = sheet.cells.copy()
+        for (row, position), text in self.corrected_cells().items():
+            cells.loc[row, position] = text.strip()
+        return replace(sheet, path=Path(self.name), cells=cells)
+
+
+def usual_rows(new: NewMixes) -> list[Row]:
+    """Return a sheet's rows in the study's own columns and units, to stand beside typed ones.
+
+    A cell that holds no number keeps its text: a bad one stays bad, and "NR" is not a blank.
+    """
+    table = new.table
+    rows = {row: values.map(as_typed).to_dict() for row, values in table.values.iterrows()}
+    for name, positions in table.match.positions.items():
+        unknown = table.values.index[table.values[name].isna()]
+        for row in unknown if table.values[name].dtype.kind == "f" else ():
+            given = new.sheet.cells.reindex(columns=positions, fill_value="").loc[row]
+            rows[row][name] = " + ".join(filter(None, map(as_text, given)))
+    return [filled(rows[row]) for row in table.values.dropna(how="all").index]
