@@ -89,6 +89,21 @@ class Tab:
         started.value.save_as(path)
         return path
 
+    def edit_cell(self, row, header, text=None):
+        """Type into the table's canvas, or tick a box if there is no text. Rows count from 0."""
+        headers = self.page.get_by_role("columnheader", include_hidden=True)
+        headers.first.wait_for(state="attached")
+        self.page.get_by_test_id("stDataFrame").click(position={"x": 15, "y": 52 + 35 * row})
+        for column in range(1, headers.all_text_contents().index(header) + 1):
+            self.page.keyboard.press("ArrowRight")
+            cell = self.page.get_by_test_id(f"glide-cell-{column}-{row}")
+            expect(cell).to_have_attribute("aria-selected", "true")
+        with self.answered():
+            self.page.keyboard.press("Enter")
+            if text is not None:
+                self.page.locator(".gdg-input").fill(text)
+                self.page.keyboard.press("Enter")
+
     def figures(self):
         """Return the first property's prediction and its bounds."""
         text = self.page.get_by_test_id("stMetric").first.inner_text()

@@ -25,7 +25,7 @@ def show_answer(bench: Bench) -> None:
         reasons = [*map(complaint, mix.problems), *mix.out_of_scope.values()]
         strip.error(f"**No prediction.**\n\n{bullets(reasons)}")
         return
-    answer = remembered(lambda: bench.lab.estimate(mix).iloc[0], "answer", bench.mix_state)
+    answer = remembered(lambda: bench.lab.estimate(mix).iloc[0], bench.mix_state)
     with strip:
         with st.container(horizontal=True, key="figures"):
             _properties(bench, answer)

@@ -31,7 +31,7 @@ def fingerprint(*parts: object) -> str:
 
 def remembered(compute: Callable[[], T], *depends_on: object) -> T:
     """Compute once for all tabs, until something that it depends on changes."""
-    value: T = _shared(fingerprint(*depends_on), compute)
+    value: T = _shared(fingerprint(compute.__qualname__, depends_on), compute)
     return value
 
 
@@ -44,7 +44,7 @@ class Bench:
         self._model_state = model, model.stat().st_mtime_ns
         self.trained = remembered(lambda: Predictor.load(study, results), self._model_state)
         self.trained.check_is_current(results)
-        self.form = remembered(lambda: Form(self.trained), "form", self._model_state)
+        self.form = remembered(lambda: Form(self.trained), self._model_state)
         self.trial_sheet = TrialSheet(workspace.trials, self.form)
         self.saved_mix = workspace.choices("mix")
         if not self.saved_mix.path.exists():
@@ -83,7 +83,7 @@ class Bench:
 
     @property
     def subjects(self) -> Subjects:
-        return remembered(lambda: Subjects(self.trained), "subjects", self._model_state)
+        return remembered(lambda: Subjects(self.trained), self._model_state)
 
     @property
     def trials(self) -> Trials | None:
@@ -99,7 +99,7 @@ class Bench:
 
     @property
     def mix(self) -> NewMixes:
-        return remembered(lambda: self.predictor.read(self.mix_table), "mix", self.mix_state)
+        return remembered(lambda: self.predictor.read(self.mix_table), self.mix_state)
 
     @property
     def has_mix(self) -> bool:

@@ -43,6 +43,7 @@ def band(table: pd.DataFrame, x_title: str, y_title: str, log_x: bool) -> alt.La
 
 def trade_off(table: pd.DataFrame, x_title: str, y_title: str, kinds: dict[str, str]) -> alt.Chart:
     """Draw a point for each `row`, coloured by its `kind`. A click selects one as `PICK`."""
+    legend = alt.Legend(orient="top", symbolStrokeWidth=0)
     colours = alt.Scale(domain=list(kinds), range=list(kinds.values()))
     chart: alt.Chart = (
         alt.Chart(table)
@@ -54,7 +55,7 @@ def trade_off(table: pd.DataFrame, x_title: str, y_title: str, kinds: dict[str, 
                 "kind:N",
                 title=None,
                 scale=colours,
-                legend=alt.Legend(orient="top", symbolStrokeWidth=0),
+                legend=legend,
             ),
             size=alt.condition("datum.picked", alt.value(320), alt.value(130)),
             strokeWidth=alt.condition("datum.picked", alt.value(2.5), alt.value(0)),

@@ -8,13 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mixlens.app.edits import bound_key, button
+from mixlens.app.form import PLAIN_NUMBER
 from mixlens.app.text import literal
 from mixlens.app.workspace import SavedChoices
 from mixlens.core.schema import Column
 from mixlens.sheet.problems import CellError
 from mixlens.sheet.table import read_number
 
-PLAIN_NUMBER = Column("", "number")
 _JUST_ASKED = "just asked"
 
 

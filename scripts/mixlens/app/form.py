@@ -16,6 +16,7 @@ from mixlens.sheet.problems import CellError
 from mixlens.sheet.table import read_number
 
 NAME = MIX.name
+PLAIN_NUMBER = Column("", "number")
 EARLY_AGE_DAYS = 7
 COMMON_SHARE = 0.15
 """A material that fewer of the data's mixes hold stays out of the way until it is wanted."""

@@ -71,7 +71,8 @@ def _requirement(bench: Bench, fields: Fields, number: int) -> list[Requirement]
     if limit is None or age is None:
         return None
     days = None if math.isnan(age) else age
-    return [] if math.isnan(limit) else [Requirement(name, age_days=days, **{side: limit})]
+    limits = (limit, math.inf) if side == "at_least" else (-math.inf, limit)
+    return [] if math.isnan(limit) else [Requirement(name, *limits, days)]
 
 
 def _objective(bench: Bench, fields: Fields, fallback: str) -> Objective:

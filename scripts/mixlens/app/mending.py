@@ -1,6 +1,8 @@
 """Uploading a sheet, and mending it: its worksheet, its columns and its cells."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import Any
 
 import streamlit as st
@@ -8,15 +10,15 @@ import streamlit as st
 from mixlens.app.bench import Bench, remembered
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import Fields, fault, grid
-from mixlens.app.text import bullets, complaint, literal
-from mixlens.app.upload import NOT_USED, Upload
+from mixlens.app.text import bullets, capital, complaint, literal
+from mixlens.app.upload import CELL_SETTINGS, NOT_USED, Upload
 from mixlens.core.settings.reading import Reading
 from mixlens.data.ages import sheet_row
 from mixlens.sheet.cells import as_text
 from mixlens.sheet.files import worksheets
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
-from mixlens.sheet.problems import Problem, SheetError, column_letter
+from mixlens.sheet.problems import Problem, SheetError, column_place
 from mixlens.trained.new_mixes import NewMixes
 
 FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls"]
@@ -73,7 +75,7 @@ def uploaded_sheet(bench: Bench, upload: Upload, label: str, read: Read) -> NewM
 def _located(bench: Bench, upload: Upload, fields: Fields) -> Sheet | None:
     path, reading, sheet = upload.path, upload.locating(), None
     problems: tuple[Problem, ...] = ()
-    names = remembered(lambda: worksheets(path), "worksheets", path)
+    names = remembered(lambda: worksheets(path), path)
     try:
         columns = bench.predictor.layout.columns
         sheet = remembered(lambda: load_sheet(path, reading, columns), path, reading)
@@ -83,13 +85,13 @@ def _located(bench: Bench, upload: Upload, fields: Fields) -> Sheet | None:
         if len(names) > 1:
             chosen = sheet.worksheet if sheet else None
             fields.choice("sheet", "Worksheet", dict(zip(names, names, strict=True)), chosen)
-    _settings(fields, ["encoding"], list(problems))
+    _settings(fields, ["encoding"], problems)
     for problem in problems:
         fault(complaint(problem))
     return sheet
 
 
-def _settings(fields: Fields, names: list[str], problems: list[Problem]) -> None:
+def _settings(fields: Fields, names: Sequence[str], problems: Sequence[Problem]) -> None:
     """Offer each setting that would settle a problem, or that has."""
     for name in names:
         if name in fields.values or any(problem.setting == name for problem in problems):
@@ -99,62 +101,67 @@ def _settings(fields: Fields, names: list[str], problems: list[Problem]) -> None
 def _match_columns(
     bench: Bench, upload: Upload, fields: Fields, new: NewMixes, problems: list[Problem]
 ) -> None:
-    match = new.table.match
+    match, headers = new.table.match, new.sheet.headers
     found = {position: name for name, own in match.positions.items() for position in own}
-    names = [
-        *(c.name for c in new.layout.columns),
-        *(c.name for c in bench.form.results),
-        *found.values(),
-    ]
-    options = {NOT_USED: "Not used"} | {name: bench.form.caption(name) for name in names}
-    of_no_cell = [p for p in problems if p.row is None or p.column not in match.positions]
-    if of_headers := [complaint(p) for p in of_no_cell if p.row is None or p.setting == "ignore"]:
-        st.error(bullets(list(dict.fromkeys(of_headers))))
+    names = [column.name for column in (*new.layout.columns, *bench.form.results)]
+    options = {NOT_USED: "Not used"} | {n: bench.form.caption(n) for n in (*names, *found.values())}
 
     def choose(position: int) -> None:
-        label = f"{column_letter(position)}: {new.sheet.headers[position]}"
-        field = upload.field("column", position)
-        fields.choice(field, label, options, found.get(position), placeholder="Not recognised")
+        field, label = upload.field("column", position), column_place(position, headers[position])
+        fields.choice(field, capital(label), options, found.get(position), placeholder="Not read")
 
+    if of_headers := dict.fromkeys(map(complaint, filter(is_of_a_header, problems))):
+        st.error(bullets(list(of_headers)))
     by_hand = {*match.unused, *map(int, upload.corrections("column"))}
     with grid("unrecognised"):
         for position in sorted(by_hand):
             choose(position)
-        _settings(fields, ["decimal", "ranges", "bounds"], problems)
+        _settings(fields, CELL_SETTINGS, problems)
         in_doubt = [problem.column for problem in problems if problem.setting == "given_in"]
         for name in dict.fromkeys([*upload.corrections("unit"), *in_doubt]):
             label = f"Unit of {new.table.headers.get(name, name)}"
-            fields.text(upload.field("unit", name), label, placeholder="as in psi")
+            fields.text(upload.field("unit", name), label, placeholder="such as psi")
     with st.expander("Columns that were recognised"), grid("recognised"):
-        for position in sorted(found.keys() - by_hand):
-            if position < len(new.sheet.headers):  # A study's constant has no column in the file.
+        for position in range(len(headers)):
+            if position in found and position not in by_hand:
                 choose(position)
+
+
+def is_of_a_header(problem: Problem) -> bool:
+    return problem.row is None or problem.setting == "ignore"
 
 
 def _correct_cells(
     upload: Upload, fields: Fields, sheet: Sheet, new: NewMixes, problems: list[Problem]
 ) -> None:
     """A corrected cell keeps its field, so that it can be corrected again."""
-    positions, faults, elsewhere = new.table.match.positions, {}, []
-    for problem in (p for p in problems if p.row is not None and p.setting != "ignore"):
-        position = (
-            positions.get(problem.column, [None])[0]
-            if problem.position is None
-            else problem.position
-        )
-        if position in sheet.cells:
-            faults[sheet_row(problem.row), position] = complaint(problem)
+    faults, of_rows = {}, defaultdict(list)
+    for problem in filterfalse(is_of_a_header, problems):
+        row, position = sheet_row(problem.row), _position(problem, new)
+        if position is None:
+            of_rows[complaint(problem)].append(row)
         else:
-            elsewhere.append(f"Row {sheet_row(problem.row)}: {complaint(problem)}")
-    places = {*sorted(faults)[:MOST_CELLS], *upload.corrected_cells()}
+            faults[row, position] = complaint(problem)
     with grid("cells"):
-        for row, position in sorted(places):
+        for row, position in sorted({*sorted(faults)[:MOST_CELLS], *upload.corrected_cells()}):
+            field, header = upload.field("cell", f"{row},{position}"), sheet.headers[position]
             with st.container(gap=None):
-                field, label = upload.field("cell", f"{row},{position}"), sheet.headers[position]
-                fields.text(field, f"Row {row}, {label}", as_text(sheet.cells.at[row, position]))
+                fields.text(field, f"Row {row}, {header}", as_text(sheet.cells.at[row, position]))
                 if (row, position) in faults:
                     fault(faults[row, position])
     if len(faults) > MOST_CELLS:
         st.caption(f"{len(faults) - MOST_CELLS} more cells will show as these are corrected.")
-    if elsewhere:
-        st.warning(bullets(elsewhere))
+    if of_rows:
+        st.warning(bullets([f"{_rows(rows)}: {text}" for text, rows in of_rows.items()]))
+
+
+def _position(problem: Problem, new: NewMixes) -> int | None:
+    """Return the sheet's column that is at fault. A study's constant has none."""
+    if problem.position is not None:
+        return problem.position
+    positions = new.table.match.positions.get(problem.column, [])
+    return next((position for position in positions if position in new.sheet.cells), None)
+
+
+def _rows(rows: list[int]) -> str:
+    return f"Row {rows[0]}" + (f" and {len(rows) - 1} more" if len(rows) > 1 else "")

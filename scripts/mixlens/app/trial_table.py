@@ -21,7 +21,8 @@ from mixlens.sheet.export import to_workbook
 FIRST_ROW = 2
 """Rows have the numbers that they have in the saved sheet, by which messages name them."""
 STATUS, REMOVE = "(status)", "(remove)"
-USED, WAITING = "Used", "Awaits its result"
+USED = "Used"
+EXPECTED = {Finding.NO_RESULT: "Awaits its result", Finding.CONTROL_MIX: "A control"}
 
 
 def edit_trials(bench: Bench) -> None:
@@ -31,7 +32,9 @@ def edit_trials(bench: Bench) -> None:
         with st.container(), shown_problems():
             statuses = _statuses(bench)
         _editor(bench, statuses)
-        remarks = {row: text for row, text in statuses.items() if text not in (USED, WAITING)}
+        remarks = {
+            row: text for row, text in statuses.items() if text not in (USED, *EXPECTED.values())
+        }
         if remarks:
             st.caption(bullets([f"Row {row}: {text}" for row, text in remarks.items()]))
     else:
@@ -101,8 +104,9 @@ def _statuses(bench: Bench) -> dict[int, str]:
         row: ". ".join([USED if row in used else "Not used", *dict.fromkeys(reasons[row])])
         for row in trials.read.sheet.cells.index
     }
-    untested = [row for row, texts in reasons.items() if texts == [capital(Finding.NO_RESULT)]]
-    return statuses | dict.fromkeys(untested, WAITING)
+    for finding, status in EXPECTED.items():
+        statuses |= {r: status for r, why in reasons.items() if why == [capital(finding)]}
+    return statuses
 
 
 def _workbook(bench: Bench) -> bytes:

@@ -1,20 +1,26 @@
 """The app's own copy of an uploaded sheet, and the corrections that are laid over it."""
 
+import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from mixlens.app.form import PLAIN_NUMBER
 from mixlens.app.text import as_typed
 from mixlens.app.workspace import Row, Workspace, filled
 from mixlens.core.settings.reading import Reading
-from mixlens.sheet.cells import as_text
+from mixlens.sheet.grid import Cell
 from mixlens.sheet.loaded import Sheet
-from mixlens.sheet.problems import column_letter
+from mixlens.sheet.problems import CellError, column_letter
+from mixlens.sheet.table import read_number
 from mixlens.trained.new_mixes import NewMixes
 
 NOT_USED = "(not used)"
+UNKNOWN = "NR"
+"""Stands for an amount that is not known, where a blank would mean none."""
 CELL_SETTINGS = ("decimal", "ranges", "bounds")
 
 
@@ -72,20 +78,29 @@ class Upload:
     def mended(self, sheet: Sheet) -> Sheet:
         cells = sheet.cells.copy()
         for (row, position), text in self.corrected_cells().items():
-            cells.loc[row, position] = text.strip()
+            cells.loc[row, position] = _as_saved(text.strip(), sheet)
         return replace(sheet, path=Path(self.name), cells=cells)
+
+
+def _as_saved(text: str, sheet: Sheet) -> Cell:
+    """A typed number is a number, whichever decimal mark the rest of the sheet has."""
+    if re.fullmatch(r"[\d.,]+", text):
+        with suppress(CellError):
+            return read_number(text, PLAIN_NUMBER)
+    return text
 
 
 def usual_rows(new: NewMixes) -> list[Row]:
     """Return a sheet's rows in the study's own columns and units, to stand beside typed ones.
 
-    A cell that holds no number keeps its text: a bad one stays bad, and "NR" is not a blank.
+    A bad cell stays bad, and names its header, whose unit may not be the study's.
     """
     table = new.table
     rows = {row: values.map(as_typed).to_dict() for row, values in table.values.iterrows()}
-    for name, positions in table.match.positions.items():
-        unknown = table.values.index[table.values[name].isna()]
-        for row in unknown if table.values[name].dtype.kind == "f" else ():
-            given = new.sheet.cells.reindex(columns=positions, fill_value="").loc[row]
-            rows[row][name] = " + ".join(filter(None, map(as_text, given)))
+    for column in (c for c in new.layout.columns if c.blank_is_zero and not c.is_text):
+        for cells in rows.values():
+            if cells.get(column.name) == "":
+                cells[column.name] = UNKNOWN
+    for bad in table.bad_cells:
+        rows[bad.row][bad.column] = f"{bad.cell} ({bad.header})"
     return [filled(rows[row]) for row in table.values.dropna(how="all").index]

@@ -26,9 +26,11 @@ def show(bench: Bench) -> None:
     if not show_start(bench):
         return
     question, fields = edit_goal(bench), Fields(bench.workspace.choices("design"))
-    ready = bool(question and question.goal.requirements)
-    asked = fields.asked("Find the design", question.state if question else "", not ready)
+    asked = fields.asked("Find the design", question.state if question else "", not question)
     if not (asked and question):
+        return
+    if not question.goal.requirements:
+        st.info("Give the limit that the mix must meet.")
         return
     with st.spinner("Searching"):
         found = remembered(

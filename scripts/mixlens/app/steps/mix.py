@@ -61,7 +61,7 @@ def _insight(bench: Bench) -> None:
 
 def _reasons(bench: Bench, name: str) -> None:
     key, subject = bench.subjects.key(name), bench.subjects[name]
-    values = remembered(lambda: bench.lab.reasons(bench.mix, key), "why", name, bench.mix_state)
+    values = remembered(lambda: bench.lab.reasons(bench.mix, key), name, bench.mix_state)
     title = with_unit("Change in the prediction", subject.unit)
     st.altair_chart(charts.reasons(values.head(MOST_REASONS).rename(capital), title))
     st.caption("How each input moves this prediction. These are associations, not causes.")

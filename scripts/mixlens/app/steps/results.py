@@ -7,7 +7,7 @@ from mixlens.app.answer import show_answer
 from mixlens.app.bench import Bench
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, download, grid
-from mixlens.app.mending import uploaded_sheet
+from mixlens.app.mending import is_of_a_header, uploaded_sheet
 from mixlens.app.mix_editor import edit_mix
 from mixlens.app.text import bullets, shown_problems
 from mixlens.app.trial_table import edit_trials
@@ -78,7 +78,7 @@ def _upload_results(bench: Bench) -> None:
         now.discard()
         return f"Rows added: {added}." + (" The others were there." if added < len(rows) else "")
 
-    undecided = any(p.row is None or p.setting == "ignore" for p in (*new.problems, *new.doubts))
+    undecided = any(map(is_of_a_header, (*new.problems, *new.doubts)))
     button("Add these rows", add, type="primary", disabled=undecided)
 
 
