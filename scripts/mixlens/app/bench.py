@@ -31,7 +31,8 @@ def fingerprint(*parts: object) -> str:
 
 def remembered(compute: Callable[[], T], *depends_on: object) -> T:
     """Compute once for all tabs, until something that it depends on changes."""
-    value: T = _shared(fingerprint(compute.__qualname__, depends_on), compute)
+    place = compute.__code__.co_filename, compute.__code__.co_firstlineno
+    value: T = _shared(fingerprint(place, depends_on), compute)
     return value
 
 

@@ -14,6 +14,7 @@ APP_OPTIONS = {
     "server.maxUploadSize": "50",
     "server.fileWatcherType": "none",
     "browser.gatherUsageStats": "false",
+    "client.showErrorLinks": "false",
     "client.toolbarMode": "minimal",
     "runner.fastReruns": "false",  # One run at a time, so that edits are saved in order.
     "theme.base": "light",
