@@ -45,8 +45,8 @@ def _properties(bench: Bench, answer: pd.Series) -> None:
     for name, subject in subjects.properties.items():
         value, lower, upper = answer[bench.predictor.estimate_columns(subjects.key(name))]
         outside = not answer.get(f"{name}_in_domain", True)
-        interval = f"{rounded(lower)} to {rounded(upper)}" + (", outside" if outside else "")
-        _figure(subject.label, f"{rounded(value)} {subject.unit}", interval)
+        interval = f"{rounded(lower)} to {rounded(upper)}" + (", no data near" if outside else "")
+        _figure(bench.form.short(subject.label), f"{rounded(value)} {subject.unit}", interval)
     if bench.predictor.recipe.relative_to:
         interval = f"{answer['lower']:.2f} to {answer['upper']:.2f}"
         _figure("Ratio to the control", f"{answer['prediction']:.2f}", interval)
@@ -74,7 +74,8 @@ def _standing(bench: Bench, answer: pd.Series) -> None:
 def assumptions(bench: Bench) -> list[str]:
     """Name what was guessed on the way to the answer, and what its sums lack."""
     weighed, materials = masses(bench), bench.predictor.materials
-    notes = [*bench.mix.notes, *physical.assumptions(weighed, materials)]
+    unusual = [complaint(problem) for problem in bench.mix.unusual]
+    notes = [*unusual, *bench.mix.notes, *physical.assumptions(weighed, materials)]
     for total, figure in FIGURES.items():
         if lacking := physical.lacking(weighed, materials, figure):
             labels = ", ".join(materials[name].label.lower() for name in lacking)

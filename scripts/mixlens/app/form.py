@@ -9,6 +9,8 @@ from mixlens.app.text import as_typed, capital
 from mixlens.app.workspace import Row, filled
 from mixlens.core.schema import NOT_STATED, Column, with_unit
 from mixlens.design.subjects import Subjects
+from mixlens.mix import physical
+from mixlens.mix.materials import MaterialRole
 from mixlens.predict import Predictor
 from mixlens.recipes.columns import MIX
 from mixlens.recipes.layout import aged_column
@@ -27,7 +29,7 @@ class Form:
         self._mixes, self._level_names = predictor.mixes, predictor.recipe.level_names
         layout, subjects = predictor.layout, Subjects(predictor)
         self._columns = {column.name: column for column in layout.columns}
-        self._typical = predictor.mixes.loc[predictor.main.domain.typical_row]
+        self._typical, self._several = _typical_mix(predictor), layout.several
         self.is_result = layout.is_result
 
         hidden = {*predictor.recipe.not_in_form, *(c.unit_column for c in layout.inputs)}
@@ -57,6 +59,10 @@ class Form:
             return name
         words = capital(column.about or name) if column.kind != "id" else capital(name)
         return with_unit(words, column.unit)
+
+    def short(self, label: str) -> str:
+        """Shorten a property's label, to stand in a row with the others."""
+        return label.replace(" strength", "") if self._several else label
 
     def level_name(self, level: str) -> str:
         return self._level_names.get(level, level)
@@ -109,3 +115,17 @@ class Form:
         seen = self._mixes[column.name]
         is_amount = column.kind in ("mass", "percent")
         return float((seen.notna() & (seen != (0 if is_amount else NOT_STATED))).mean())
+
+
+def _typical_mix(predictor: Predictor) -> pd.Series:
+    """Return a mix from the middle of the data, scaled to fill a cubic metre."""
+    mix, materials = predictor.mixes.loc[[predictor.main.domain.typical_row]], predictor.materials
+    masses = predictor.describe(mix).masses
+    fibers = masses.filter(materials.named(MaterialRole.FIBER))
+    volume, of_fibers = (
+        physical.volume_m3(m, materials).fillna(0).item() for m in (masses, fibers)
+    )
+    if volume:
+        weighed = [c.name for c in predictor.layout.inputs if c.kind == "mass" and not c.unit]
+        mix[weighed] *= (1 - of_fibers) / (volume - of_fibers)
+    return mix.iloc[0]

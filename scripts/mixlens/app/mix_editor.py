@@ -50,7 +50,7 @@ def _field(fields: Fields, form: Form, column: Column) -> None:
 
 
 def _faults(mix: NewMixes, column: Column) -> None:
-    for colour, problems in (("red", mix.problems), ("orange", [*mix.doubts, *mix.unusual])):
+    for colour, problems in (("red", mix.problems), ("orange", mix.doubts)):
         for problem in problems:
             if problem.column == column.name:
                 fault(complaint(problem), colour)

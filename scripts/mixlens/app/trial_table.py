@@ -67,9 +67,7 @@ def _editor(bench: Bench, statuses: dict[int, str]) -> None:
             bench.workspace.choices("removed").replace({"rows": gone})
 
     # Text columns, since a number column would read 1,5 as 15.
-    labels = {name: form.caption(name) for name in table}
-    if bench.trained.layout.several:
-        labels |= {name: labels[name].replace(" strength", "") for name in results}
+    labels = {name: form.short(form.caption(name)) for name in table}
     columns = {name: st.column_config.TextColumn(label) for name, label in labels.items()} | {
         "_index": st.column_config.NumberColumn("Row", disabled=True),
         STATUS: st.column_config.TextColumn("Status", disabled=True, width=150),

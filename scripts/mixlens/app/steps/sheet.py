@@ -36,10 +36,8 @@ def show(bench: Bench) -> None:
     with st.spinner("Predicting"):
         worksheets = remembered(lambda: bench.lab.tables(new), bench.lab_state, upload.values)
     predicted = next(iter(worksheets.values()))
-    st.markdown(
-        f"**{len(new.imputed)} of {len(predicted)} mixes are predicted,** and "
-        f"{predicted['in_domain'].sum()} are inside the data."
-    )
+    counts = f"**{len(new.imputed)} of {len(predicted)} mixes are predicted.**"
+    st.markdown(f"{counts} Inside the data: {predicted['in_domain'].sum()}.")
     name, units = f"{Path(upload.name).stem}_predictions", bench.predictor.units
     with st.container(horizontal=True):
         download(
