@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from mixlens.design.choice import best_first
 from mixlens.design.front import distinct, pareto, spread_out
 from mixlens.design.request import Request
-from mixlens.design.space import imputed
+from mixlens.design.space import described
 from mixlens.design.subjects import CO2, COST
 from mixlens.labs.forecast import Floats, Positions
 
 ROUNDING = 1e-9
 FIRST_STEP, LAST_STEP = 0.15, 0.02
-CHILDREN, CHILDREN_OF_THE_FRONT = 300, 100
+CHILDREN, CHILDREN_OF_THE_FRONT = 450, 150
 ELITE = 12
 DIFFERENT = 0.25
 """Two mixes really differ if a varied material does, by this share of its range."""
@@ -67,7 +67,8 @@ def appraise(request: Request, entered: pd.DataFrame) -> Pool:
     subjects, goal = request.subjects, request.goal
     if (labs := request.known_labs(entered)).nunique() > 1:
         return reduce(Pool.joined, (appraise(request, own) for _, own in entered.groupby(labs)))
-    mixes = imputed(entered, request.lab.predictor)
+    is_first = entered is request.space.mixes
+    mixes = request.candidates if is_first else described(entered, request.lab.predictor)
     outlooks = {test: request.outlook(mixes, test) for test in request.tests}
     values = subjects.measure(mixes)
     values[subjects.main] = outlooks[request.main_test].prediction
@@ -94,8 +95,8 @@ def appraise(request: Request, entered: pd.DataFrame) -> Pool:
         "outside": np.max(outside, axis=0),
         "distance": np.max([outlook.distance for outlook in outlooks.values()], axis=0),
     }
-    tables = (pd.DataFrame(table, mixes.index) for table in (chances, standing))
-    return Pool(entered.loc[mixes.index], values, *tables)
+    tables = (pd.DataFrame(table, values.index) for table in (chances, standing))
+    return Pool(entered.loc[values.index], values, *tables)
 
 
 def explore(request: Request, rounds: int, with_front: bool) -> Pool:

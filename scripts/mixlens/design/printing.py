@@ -5,7 +5,7 @@ import pandas as pd
 
 from mixlens.design.appraisal import Pool
 from mixlens.design.request import Request, Test
-from mixlens.design.space import imputed
+from mixlens.design.space import described
 from mixlens.mix.physical import Basis
 from mixlens.recipes.columns import MASS_BASIS
 
@@ -13,8 +13,8 @@ from mixlens.recipes.columns import MASS_BASIS
 def predicted_mixes(request: Request, pool: Pool, names: list[str]) -> pd.DataFrame:
     """Return the mixes with all that `predict` adds, at each age asked for, and their chance."""
     lab, subjects = request.lab, request.subjects
-    mixes = imputed(pool.mixes, lab.predictor)
-    table = pd.concat([stated(request, pool.mixes, names), lab.estimate(mixes)], axis=1)
+    mixes = described(pool.mixes, lab.predictor)
+    table = pd.concat([stated(request, pool.mixes, names), lab.estimate(mixes.mixes)], axis=1)
     for test in request.tests:
         if test.age_days is not None:
             outlook = request.outlook(mixes, test)

@@ -11,7 +11,7 @@ import pandas as pd
 from mixlens.core.settings.material import Figure
 from mixlens.design.ranges import blend_space, weighed_columns
 from mixlens.design.requirements import Goal, Objective, Requirement
-from mixlens.design.space import Space, imputed
+from mixlens.design.space import Space, described
 from mixlens.design.subjects import AGE, CO2, COST, Subjects, check_ages_agree
 from mixlens.design.sweep import sweep_space
 from mixlens.errors import InputError
@@ -19,6 +19,7 @@ from mixlens.mix import physical
 from mixlens.predict import UserLab
 from mixlens.recipes.columns import USUAL_AGE_DAYS
 from mixlens.sheet.units import name_key
+from mixlens.trained.description import Description
 from mixlens.trained.new_mixes import MixTable, NewMixes, located
 from mixlens.trained.outlook import Outlook
 
@@ -33,8 +34,9 @@ class Test:
     property: str
     age_days: float | None = None
 
-    def of(self, mixes: pd.DataFrame) -> pd.DataFrame:
-        return mixes if self.age_days is None else mixes.assign(**{AGE: self.age_days})
+    def of(self, mixes: Description) -> Description:
+        age = {} if self.age_days is None else {AGE: self.age_days}
+        return replace(mixes, mixes=mixes.mixes.assign(**age), features=mixes.features.assign(**age))
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,10 @@ class Request:
         return latest or Test(self.subjects.main)
 
     @cached_property
+    def candidates(self) -> Description:
+        return described(self.space.mixes, self.lab.predictor)
+
+    @cached_property
     def tried(self) -> pd.DataFrame:
         """The lab's trial mixes, each once, at the candidates' age."""
         candidates = self.space.new.imputed
@@ -105,9 +111,9 @@ class Request:
         labs = self.known_labs(mixes).unique()
         return labs[0] if len(labs) == 1 else None
 
-    def outlook(self, mixes: pd.DataFrame, test: Test) -> Outlook:
+    def outlook(self, mixes: Description, test: Test) -> Outlook:
         return self.lab.outlook(
-            test.of(mixes), self.subjects.key(test.property), self.source(mixes)
+            test.of(mixes), self.subjects.key(test.property), self.source(mixes.mixes)
         )
 
     def test_of(self, asked: Requirement | Objective) -> Test | None:
@@ -123,9 +129,8 @@ class Request:
             raise InputError("vary", f"{problem} To vary several, say what to minimize.")
         materials = self.lab.predictor.materials
         named = {one.subject for one in (*self.goal.requirements, self.objective)}
-        mixes = imputed(self.space.mixes, self.lab.predictor)
         for total in sorted(named & FIGURES.keys() & self.subjects.totals.keys()):
-            weighed, figure = self.subjects.masses(mixes), FIGURES[total]
+            weighed, figure = self.candidates.masses, FIGURES[total]
             if lacking := physical.lacking(weighed, materials, figure):
                 problem = f"it needs a {physical.FIGURE_LABELS[figure]} for {', '.join(lacking)}."
                 raise InputError(total, f"{problem} Give it as `{figure}` in a materials table.")

@@ -17,7 +17,7 @@ from mixlens.errors import InputError
 from mixlens.predict import UserLab
 from mixlens.trained.new_mixes import MixTable
 
-ROUNDS = 8
+ROUNDS = 6
 ALTERNATIVES = 3
 TRADE_OFF_MIXES = 25
 SAVED = (CO2, COST, "cement")

@@ -10,6 +10,7 @@ from mixlens.design.blend import Blend
 from mixlens.labs.forecast import Floats
 from mixlens.predict import Predictor
 from mixlens.recipes.columns import FIRST_FIBER, SECOND_FIBER
+from mixlens.trained.description import Description
 from mixlens.trained.new_mixes import NewMixes
 
 FIBERS = (FIRST_FIBER, SECOND_FIBER)
@@ -45,6 +46,10 @@ class Space:
 
 def copies(mix: pd.DataFrame, count: int) -> pd.DataFrame:
     return mix.iloc[[0] * count].reset_index(drop=True)
+
+
+def described(mixes: pd.DataFrame, predictor: Predictor) -> Description:
+    return predictor.describe(imputed(mixes, predictor))
 
 
 def imputed(mixes: pd.DataFrame, predictor: Predictor) -> pd.DataFrame:

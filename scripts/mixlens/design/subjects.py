@@ -14,6 +14,7 @@ from mixlens.errors import InputError, nearest
 from mixlens.mix import physical
 from mixlens.predict import Predictor
 from mixlens.sheet.units import name_key
+from mixlens.trained.description import Description
 
 CO2, COST, BINDER, WATER_BINDER = "co2", "cost", "binder", "w/b"
 AGE = "age_days"
@@ -95,10 +96,9 @@ class Subjects:
     def masses(self, mixes: pd.DataFrame) -> pd.DataFrame:
         return masses(mixes, self.predictor.layout, self.predictor.preparation)
 
-    def measure(self, mixes: pd.DataFrame) -> pd.DataFrame:
-        """Return the `amounts` and `totals` of imputed mixes."""
-        weighed, materials = self.masses(mixes), self.predictor.materials
-        columns = dict(mixes.select_dtypes("number").items()) | dict(weighed.items())
+    def measure(self, mixes: Description) -> pd.DataFrame:
+        """Return the mixes' `amounts` and `totals`."""
+        weighed, materials = mixes.masses, self.predictor.materials
         totals = {
             CO2: physical.co2_kg_m3,
             COST: physical.cost_per_m3,
@@ -106,7 +106,9 @@ class Subjects:
             WATER_BINDER: physical.water_binder,
         }
         known = {name: totals[name](weighed, materials) for name in self.totals}
-        return pd.DataFrame(known | columns).reindex(columns=[*self.totals | self.amounts])
+        entered = mixes.mixes[[name for name in self.amounts if name not in weighed and name in mixes.mixes]]
+        table = pd.concat([pd.DataFrame(known, weighed.index), entered, weighed], axis=1)
+        return table.reindex(columns=[*self.totals | self.amounts], fill_value=0.0)
 
     def find(self, text: str, asked_in: str) -> str:
         """Return the name of the subject that a user's word means."""

@@ -105,13 +105,14 @@ def _outcomes(request: Request, mixes: pd.DataFrame) -> tuple[Floats, Flags]:
     To qualify, a true value must clear its limit by what the scatter of one test may take off.
     """
     lab, subjects, generator = request.lab, request.subjects, np.random.default_rng(0)
-    values, drawn = subjects.measure(mixes), {}
+    whole = lab.predictor.describe(mixes)
+    values, drawn = subjects.measure(whole), {}
     for name in dict.fromkeys(test.property for test in request.tests):
         tests = [test for test in request.tests if test.property == name]
-        stacked = pd.concat([test.of(mixes) for test in tests], ignore_index=True)
+        stacked = lab.predictor.describe(pd.concat([test.of(whole).mixes for test in tests], ignore_index=True))
         view = lab.view(stacked, subjects.key(name), request.source(request.space.mixes))
         control = lab.predictor.recipe.relative_to
-        factor = lab.predictor.describe(stacked).features[control].to_numpy() if control else 1
+        factor = stacked.features[control].to_numpy() if control else 1
         margin = max(ndtri(request.confidence), 0) * np.sqrt(view.noise)
         shifted = draw(view, generator) + np.multiply.outer([-1, 0, 1], margin)[:, None]
         results = view.forecast.scale.decode(shifted) * factor

@@ -13,7 +13,6 @@ from mixlens.trained.new_mixes import MixTable, NewMixes
 
 STEPS = 100
 FIGURES = 4
-"""The masses of a swept mix are rounded to this many figures of its cement."""
 
 
 def sweep(lab: UserLab, mix: MixTable, column: str) -> pd.DataFrame:
@@ -93,7 +92,7 @@ def _as_entered(varied: pd.DataFrame, new: NewMixes, subjects: Subjects) -> pd.D
         per_m3 = subjects.masses(imputed(mixes, subjects.predictor))[binder]
         in_batch = per_m3 * own[binder] / subjects.masses(new.imputed)[binder].iloc[0]
         mixes[weighed] = mixes[weighed].mul((in_batch / mixes[binder]).fillna(1), axis=0)
-    decimals = FIGURES - 1 - int(np.floor(np.log10(own[binder])))
-    changed = [name for name in weighed if not np.allclose(mixes[name], own[name])]
-    mixes[changed] = mixes[changed].round(max(decimals, 0))
+    for name in weighed:
+        if (most := mixes[name].max()) > 0 and not np.allclose(mixes[name], own[name]):
+            mixes[name] = mixes[name].round(max(FIGURES - 1 - int(np.floor(np.log10(most))), 0))
     return mixes

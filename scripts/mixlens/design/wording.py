@@ -10,7 +10,7 @@ from mixlens.design.appraisal import Pool
 from mixlens.design.printing import TOTALS, prediction_column
 from mixlens.design.request import FIGURES, Request, Test
 from mixlens.design.requirements import Requirement
-from mixlens.design.space import imputed
+from mixlens.design.space import described
 from mixlens.design.subjects import CO2, Subject
 from mixlens.mix import physical
 
@@ -101,7 +101,7 @@ def _shortfall(request: Request, shown: Pool, binding: Requirement | None) -> st
     text += f", not {request.confidence:.0%}."
     if binding and (test := request.test_of(binding)):
         mix, subject = (
-            imputed(shown.mixes.iloc[:1], request.lab.predictor),
+            described(shown.mixes.iloc[:1], request.lab.predictor),
             request.subjects[test.property],
         )
         outlook = request.outlook(mix, test)
@@ -144,7 +144,7 @@ def _caveats(request: Request, shown: Pool) -> Iterator[str]:
     predictor, subjects = request.lab.predictor, request.subjects
     yield from (f"{request.space.new.sheet.path}: {note}" for note in request.space.new.notes)
     yield from request.space.notes
-    weighed = subjects.masses(imputed(shown.mixes, predictor))
+    weighed = described(shown.mixes, predictor).masses
     yield from physical.assumptions(weighed, predictor.materials)
     for total, figure in FIGURES.items():
         lacking = physical.lacking(weighed, predictor.materials, figure)
@@ -157,10 +157,10 @@ def _caveats(request: Request, shown: Pool) -> Iterator[str]:
 
 def _why_outside(request: Request, pool: Pool) -> str:
     predictor = request.lab.predictor
-    mixes = imputed(pool.mixes, predictor)
+    mixes = described(pool.mixes, predictor)
     for test in request.tests:
         domain = predictor.properties[request.subjects.key(test.property)].domain
-        if reasons := [*filter(None, domain.why_outside(predictor.describe(test.of(mixes))))]:
+        if reasons := [*filter(None, domain.why_outside(test.of(mixes)))]:
             return str(reasons[0])
     return ""
 
