@@ -41,14 +41,14 @@ def test_each_informative_cast_leaves_the_least_variance(seed):
 
 def test_a_near_copy_of_a_cast_is_passed_over():
     loss = np.array([[1, 1.1, 9], [1, 1.1, 9], [9, 9, 2]])
-    assert most_promising(loss, loss > 0, ~ALL, 2, ALL) == [0, 2]
+    assert most_promising(loss, 0 * loss, ~ALL, 2, ALL) == [0, 2]
 
 
 def test_a_cast_must_be_able_to_beat_the_best_trial():
     loss = np.array([[5, 5.5, 1], [5, 5.5, 20], [5, 5.5, 20]])
     tested = np.array([True, False, False])
-    assert most_promising(loss, loss > 0, tested, 1, ~tested) == [2]
-    assert most_promising(loss, loss > 1, tested, 1, ~tested) == [1]
+    assert most_promising(loss, 0 * loss, tested, 1, ~tested) == [2]
+    assert most_promising(loss, 1.0 * (loss == 1), tested, 1, ~tested) == [1]
 
 
 def test_draws_have_the_covariance_of_the_view():
@@ -65,7 +65,9 @@ def test_every_blend_is_a_cubic_metre_that_can_be_weighed(seed, most_water):
     low, high = np.array([[150, 40, 140, 0.5, 500, 1000], [500, 250, 210, 8, 1000, 1000.0]])
     kinds = np.array(["cement", "slag", "water", "admixture", "sand", "coarse"])
     binder = np.isin(kinds, ["cement", "slag"])
-    blend = Blend(1 / densities, low, high, kinds == "slag", kinds == "water", binder, (0, most_water))
+    blend = Blend(
+        1 / densities, low, high, kinds == "slag", kinds == "water", binder, (0, most_water)
+    )
     random = np.random.default_rng(seed)
     mixes = blend.near(blend.anywhere(50, random), 50, 0.2, random)
     assert len(mixes) > 25

@@ -42,7 +42,10 @@ def test_a_requirement_reads_back_from_its_text(tenths, at_least, age):
 
 def test_limits_on_one_quantity_are_one_requirement():
     goal = Goal.parse(["slump>=100", "slump<=180", "slump>=120", "slump@1>=5"])
-    assert goal.requirements == (Requirement("slump", 120, 180), Requirement("slump", 5, age_days=1))
+    assert goal.requirements == (
+        Requirement("slump", 120, 180),
+        Requirement("slump", 5, age_days=1),
+    )
     with pytest.raises(InputError, match="at least 200 and at most 180: they contradict"):
         Goal.parse(["slump>=200", "slump<=180"])
 

@@ -80,6 +80,7 @@ def _design(arguments: argparse.Namespace) -> int:
     from mixlens.design.batch import batch_workbook
     from mixlens.design.search import design
     from mixlens.design.subjects import lever_of
+    from mixlens.sheet.export import save_bytes
 
     if arguments.plot and arguments.plot.suffix.casefold() not in PLOT_FORMATS:
         raise InputError(arguments.plot, f"give a name that ends in {', '.join(PLOT_FORMATS)}.")
@@ -87,14 +88,14 @@ def _design(arguments: argparse.Namespace) -> int:
     goal, lab = _goal(arguments, lever_of(predictor)), predictor.lab(arguments.trials)
     result = design(lab, arguments.mixes, goal, arguments.vary)
     if arguments.output and arguments.output.suffix.casefold() == ".xlsx":
-        arguments.output.write_bytes(batch_workbook(lab, result.mixes, arguments.batch, result))
+        save_bytes(batch_workbook(lab, result.mixes, arguments.batch, result), arguments.output)
     else:
         write(result.mixes, arguments.output, result.request.space.new.sheet.dialect)
     if arguments.plot:
         from mixlens.design.plot import trade_off_picture
 
         picture = trade_off_picture(result, arguments.plot.suffix[1:].casefold())
-        arguments.plot.write_bytes(picture)
+        save_bytes(picture, arguments.plot)
     say(result.headline, *result.notes, *_tables(result))
     return 0 if result.found else 1
 

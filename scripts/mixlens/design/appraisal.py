@@ -8,16 +8,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mixlens.design.choice import best_first
+from mixlens.design.choice import Flags, best_first
 from mixlens.design.front import distinct, pareto, spread_out
 from mixlens.design.request import Request
 from mixlens.design.space import described
 from mixlens.design.subjects import CO2, COST
 from mixlens.labs.forecast import Floats, Positions
+from mixlens.trained.description import Description
 
 ROUNDING = 1e-9
 FIRST_STEP, LAST_STEP = 0.15, 0.02
 CHILDREN, CHILDREN_OF_THE_FRONT = 450, 150
+HOPELESS = 0.01
+"""Below this chance the widest interval would win, so the nearest prediction does."""
 ELITE = 12
 DIFFERENT = 0.25
 """Two mixes really differ if a varied material does, by this share of its range."""
@@ -28,11 +31,12 @@ class Pool:
     """Mixes as entered, and tables about them, row for row.
 
     `values` has the exact amounts and totals, and the main property's prediction. `chances` has a
-    column for each requirement. `standing` has `loss`, `chance`, `breach` (how far the exact
-    requirements are missed) and `outside` (0 inside the data, and else the distance from it).
+    column for each requirement. In `standing`, `breach` is how far the exact requirements are
+    missed, `hope` ranks by the others, and `outside` is 0 inside the data, or else the `distance`.
     """
 
     mixes: pd.DataFrame
+    described: Description
     values: pd.DataFrame
     chances: pd.DataFrame
     standing: pd.DataFrame
@@ -41,23 +45,38 @@ class Pool:
         return len(self.mixes)
 
     def joined(self, other: Self) -> Self:
-        tables = zip(vars(self).values(), vars(other).values(), strict=True)
-        return type(self)(*(pd.concat(pair, ignore_index=True) for pair in tables))
+        pairs = zip(self._tables, other._tables, strict=True)
+        return self._of([pd.concat(pair, ignore_index=True) for pair in pairs])
 
     def take(self, rows: ArrayLike) -> Self:
-        return type(self)(*(table.iloc[rows] for table in vars(self).values()))
+        return self._of([table.iloc[rows] for table in self._tables])
 
     @property
-    def sound(self) -> np.ndarray:
+    def _tables(self) -> list[pd.DataFrame]:
+        return [
+            self.mixes,
+            self.values,
+            self.chances,
+            self.standing,
+            *vars(self.described).values(),
+        ]
+
+    @classmethod
+    def _of(cls, tables: list[pd.DataFrame]) -> Self:
+        mixes, values, chances, standing, *description = tables
+        return cls(mixes, Description(*description), values, chances, standing)
+
+    @property
+    def sound(self) -> Flags:
         """Which mixes lie inside the data and meet the exact requirements."""
         return ((self.standing["breach"] == 0) & (self.standing["outside"] == 0)).to_numpy()
 
-    def qualifies(self, confidence: float) -> np.ndarray:
+    def qualifies(self, confidence: float) -> Flags:
         return self.sound & (self.standing["chance"] >= confidence - ROUNDING).to_numpy()
 
     def ranked(self, confidence: float) -> Positions:
         standing = self.standing
-        chance = standing["predicted_chance"].to_numpy() + ROUNDING
+        chance = standing["hope"].to_numpy() + ROUNDING
         order = best_first(standing["loss"].to_numpy(), chance, confidence)
         faults = standing[["breach", "outside"]].to_numpy()[order]
         return order[np.lexsort(faults.T)]
@@ -73,12 +92,14 @@ def appraise(request: Request, entered: pd.DataFrame) -> Pool:
     values = subjects.measure(mixes)
     values[subjects.main] = outlooks[request.main_test].prediction
 
-    chances, breach, predicted = {}, np.zeros(len(mixes)), np.ones(len(mixes))
+    chances, predicted = {}, np.ones(len(mixes))
+    breach, gap = np.zeros((2, len(mixes)))
     for requirement in goal.requirements:
         if test := request.test_of(requirement):
             limits = (limit if np.isfinite(limit) else None for limit in requirement.limits)
             chances[requirement] = outlooks[test].chance(*limits)
             predicted *= chances[requirement]
+            gap += requirement.missed_by(outlooks[test].prediction)
         else:
             missed = requirement.missed_by(values[requirement.subject].to_numpy())
             chances[requirement], breach = (missed == 0).astype(float), breach + missed
@@ -89,14 +110,14 @@ def appraise(request: Request, entered: pd.DataFrame) -> Pool:
     outside = [np.where(o.inside, 0, np.maximum(o.distance, 1)) for o in outlooks.values()]
     standing = {
         "loss": np.nan_to_num(aim.sign * aimed, nan=np.inf),
-        "predicted_chance": predicted,
+        "hope": np.where(predicted > HOPELESS, predicted, HOPELESS / (1 + gap)),
         "chance": predicted * (breach == 0),
         "breach": breach,
         "outside": np.max(outside, axis=0),
         "distance": np.max([outlook.distance for outlook in outlooks.values()], axis=0),
     }
     tables = (pd.DataFrame(table, values.index) for table in (chances, standing))
-    return Pool(entered.loc[values.index], values, *tables)
+    return Pool(entered.loc[values.index], mixes, values, *tables)
 
 
 def explore(request: Request, rounds: int, with_front: bool) -> Pool:

@@ -6,10 +6,8 @@ from numpy.typing import NDArray
 from mixlens.labs.forecast import Floats, Positions
 from mixlens.labs.lab import LabView
 
-DRAWS = 1000
+DRAWS = 600
 TINY = 1e-9
-COST_OF_FAILING = 0.1
-"""A mix that fails is this much of the range of losses worse than the worst that passes."""
 
 Flags = NDArray[np.bool_]
 
@@ -36,14 +34,17 @@ def most_informative(view: LabView, count: int, castable: Flags) -> list[int]:
 
 
 def most_promising(
-    loss: Floats, met: Flags, tested: Flags, count: int, castable: Flags
+    loss: Floats, missed: Floats, tested: Flags, count: int, castable: Flags
 ) -> list[int]:
     """Choose, one after another, the casts expected to improve most on the best `tested` mix.
 
-    `loss` and `met` have a row for each draw of how the mixes could turn out together. A cast gains
-    only in the draws that those before it have not won, so near copies are passed over.
+    `loss`, and how far the requirements are `missed`, have a row for each draw of how the mixes
+    could turn out together. A cast gains only in the draws that those before it have not won, so
+    near copies are passed over.
     """
-    outcomes = np.where(met, loss, loss.max() + np.ptp(loss) * COST_OF_FAILING + TINY)
+    # Meeting the requirements counts for as much as the whole range of the objective.
+    scaled = (loss - loss.min()) / (np.ptp(loss) or 1)
+    outcomes = np.where(missed > 0, 2 + missed, scaled)
     standing = np.where(tested, outcomes, outcomes.max()).min(axis=1, keepdims=True)
     # Where no draw shows a gain, the mix that does best on average is the best try.
     tie_break = -TINY * outcomes.mean(axis=0)

@@ -5,15 +5,17 @@ import pandas as pd
 
 from mixlens.design.appraisal import Pool
 from mixlens.design.request import Request, Test
-from mixlens.design.space import described
+from mixlens.design.subjects import CO2, COST
 from mixlens.mix.physical import Basis
 from mixlens.recipes.columns import MASS_BASIS
+
+TOTALS = {CO2: "co2_kg_m3", COST: "cost_per_m3"}
 
 
 def predicted_mixes(request: Request, pool: Pool, names: list[str]) -> pd.DataFrame:
     """Return the mixes with all that `predict` adds, at each age asked for, and their chance."""
     lab, subjects = request.lab, request.subjects
-    mixes = described(pool.mixes, lab.predictor)
+    mixes = pool.described
     table = pd.concat([stated(request, pool.mixes, names), lab.estimate(mixes.mixes)], axis=1)
     for test in request.tests:
         if test.age_days is not None:
@@ -26,9 +28,6 @@ def predicted_mixes(request: Request, pool: Pool, names: list[str]) -> pd.DataFr
     return table.assign(
         chance=pool.standing["chance"], qualifies=pool.qualifies(request.confidence)
     )
-
-
-TOTALS = {"co2": "co2_kg_m3", "cost": "cost_per_m3"}
 
 
 def prediction_column(request: Request, test: Test) -> str:

@@ -19,6 +19,7 @@ from mixlens.trained.new_mixes import NewMixes
 RARE_SHARE = 0.02
 """So much of the data at either end of a range is left to its outliers and slips."""
 AIR = 0.02
+FINELY_WEIGHED_KG = 20
 FIRST_SAMPLE = 1000
 OPTIONAL_ROLES = (MaterialRole.SCM, MaterialRole.FILLER, MaterialRole.FIBER)
 
@@ -40,7 +41,8 @@ def weighed_columns(start: pd.DataFrame, subjects: Subjects) -> dict[str, str]:
 def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str, ...]) -> Space:
     start, weighed = in_users_words(new.imputed, new), weighed_columns(new.imputed, subjects)
     in_kg = [column for column, material in weighed.items() if column == material]
-    start = start.assign(**subjects.masses(new.imputed)[in_kg])
+    per_m3 = subjects.masses(new.imputed)[in_kg]
+    start = start.assign(**per_m3.round(1).mask(per_m3 < FINELY_WEIGHED_KG, per_m3.round(3)))
     start[[fiber.mass for fiber in FIBERS if fiber.mass in start]] = np.nan  # The volume says it.
     if weighed:
         start[MASS_BASIS.name] = Basis.PER_CUBIC_METRE.value

@@ -129,7 +129,7 @@ def casts_to_find_the_strongest(lab: UnseenLab, generator: np.random.Generator) 
     def suggested(cast: list[int]) -> int:
         view, untested = lab.after(cast), lab.untested(cast)
         loss = -view.forecast.scale.decode(draw(view, generator))
-        return most_promising(loss, np.ones_like(loss, bool), ~untested, 1, untested)[0]
+        return most_promising(loss, np.zeros_like(loss), ~untested, 1, untested)[0]
 
     def from_own_casts(cast: list[int]) -> int:
         if len(cast) < RANDOM_CASTS:

@@ -15,6 +15,7 @@ from mixlens.design.space import Space, described
 from mixlens.design.subjects import AGE, CO2, COST, Subjects, check_ages_agree
 from mixlens.design.sweep import sweep_space
 from mixlens.errors import InputError
+from mixlens.labs.lab import LabView
 from mixlens.mix import physical
 from mixlens.predict import UserLab
 from mixlens.recipes.columns import USUAL_AGE_DAYS
@@ -36,7 +37,9 @@ class Test:
 
     def of(self, mixes: Description) -> Description:
         age = {} if self.age_days is None else {AGE: self.age_days}
-        return replace(mixes, mixes=mixes.mixes.assign(**age), features=mixes.features.assign(**age))
+        return replace(
+            mixes, mixes=mixes.mixes.assign(**age), features=mixes.features.assign(**age)
+        )
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,10 @@ class Request:
             test.of(mixes), self.subjects.key(test.property), self.source(mixes.mixes)
         )
 
+    def view(self, mixes: Description, property_name: str) -> LabView:
+        key = self.subjects.key(property_name)
+        return self.lab.view(mixes, key, self.source(self.space.mixes))
+
     def test_of(self, asked: Requirement | Objective) -> Test | None:
         """Return the test that settles it, or None if the mix's masses do."""
         predicted = asked.subject in self.subjects.properties
@@ -133,7 +140,7 @@ class Request:
             weighed, figure = self.candidates.masses, FIGURES[total]
             if lacking := physical.lacking(weighed, materials, figure):
                 problem = f"it needs a {physical.FIGURE_LABELS[figure]} for {', '.join(lacking)}."
-                raise InputError(total, f"{problem} Give it as `{figure}` in a materials table.")
+                raise InputError(total, f"{problem} Give it in your materials table ({figure}).")
             if unstated := list(weighed.columns[weighed.isna().all()]):
                 raise InputError(total, f"it needs the mass of {', '.join(unstated)}.")
 

@@ -19,7 +19,7 @@ from mixlens.trained.new_mixes import MixTable
 
 ROUNDS = 6
 ALTERNATIVES = 3
-TRADE_OFF_MIXES = 25
+TRADE_OFF_MIXES = 20
 SAVED = (CO2, COST, "cement")
 
 
@@ -34,6 +34,7 @@ class Design:
     start: pd.DataFrame
     """The starting mix. It has no row if several mixes were given."""
     trade_off: pd.DataFrame
+    """The first mix, and mixes that no other beats on every axis."""
     axes: dict[str, str]
     """The columns that are traded, strength last, with their labels."""
     savings: dict[str, float]
@@ -58,7 +59,8 @@ def design(lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str] = ()) 
     chosen = (
         different(request, pool, order[qualifies[order]], 1 + ALTERNATIVES) if found else [best]
     )
-    others = [row for row in trade_off(request, pool, TRADE_OFF_MIXES) if row not in chosen]
+    front = trade_off(request, pool, TRADE_OFF_MIXES)
+    others = [row for row in front if row not in chosen]
     shown = pool.take([*chosen, *others])
     names = [
         "Design" if found else "Closest",
@@ -76,14 +78,24 @@ def design(lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str] = ()) 
         found,
         designed.iloc[: len(chosen)],
         start,
-        designed[designed["in_domain"]].sort_values(next(iter(traded)), kind="stable"),
+        designed[np.isin([*chosen, *others], [best, *front])].sort_values(
+            next(iter(traded)), kind="stable"
+        ),
         traded,
         savings,
         binding,
-        table.iloc[:0, :0] if found else promising_casts(request, pool, USUAL_COUNT).sheet,
+        pd.DataFrame() if found else _to_cast(request, pool),
         wording.headline(request, shown, savings, binding),
-        wording.notes(request, shown, start, binding),
+        wording.notes(request, shown, table, binding),
     )
+
+
+def _to_cast(request: Request, pool: Pool) -> pd.DataFrame:
+    """There is none if every candidate has been cast, or breaks a limit on its amounts."""
+    try:
+        return promising_casts(request, pool, USUAL_COUNT).sheet
+    except InputError:
+        return pd.DataFrame()
 
 
 def _savings(shown: Pool) -> dict[str, float]:

@@ -106,7 +106,9 @@ class Subjects:
             WATER_BINDER: physical.water_binder,
         }
         known = {name: totals[name](weighed, materials) for name in self.totals}
-        entered = mixes.mixes[[name for name in self.amounts if name not in weighed and name in mixes.mixes]]
+        entered = mixes.mixes[
+            [name for name in self.amounts if name not in weighed and name in mixes.mixes]
+        ]
         table = pd.concat([pd.DataFrame(known, weighed.index), entered, weighed], axis=1)
         return table.reindex(columns=[*self.totals | self.amounts], fill_value=0.0)
 

@@ -12,17 +12,18 @@ from mixlens.design.appraisal import Pool, appraise, explore
 from mixlens.design.choice import Flags, draw, most_informative, most_promising
 from mixlens.design.front import pareto, spread_out
 from mixlens.design.printing import trial_sheet
-from mixlens.design.request import Request
-from mixlens.design.requirements import Goal
-from mixlens.design.space import imputed
+from mixlens.design.request import Request, Test
+from mixlens.design.requirements import Goal, Objective, Requirement
 from mixlens.errors import InputError
 from mixlens.labs.forecast import Floats, Positions
 from mixlens.predict import UserLab
+from mixlens.trained.description import Description
 from mixlens.trained.new_mixes import MixTable
 
 USUAL_COUNT, MOST_COUNT = 3, 50
-ROUNDS = 3
-SHORTLIST = 240
+NOTHING_TO_CAST = "every candidate has been cast already, or breaks a limit on its amounts."
+ROUNDS = 2
+SHORTLIST, SAMPLE = 200, 500
 """Weighing mixes jointly costs the cube of their number."""
 
 
@@ -52,25 +53,29 @@ def suggest(
     if request.goal.objective or any(map(request.test_of, request.goal.requirements)):
         request.check_objective()
         return promising_casts(request, explore(request, ROUNDS, with_front=False), count)
-    pool = appraise(request, request.space.mixes)
-    rows = _eligible(request, pool)
-    pool = pool.take(np.sort(np.random.default_rng(0).permutation(rows)[: max(SHORTLIST, count)]))
-    mixes, key = imputed(pool.mixes, lab.predictor), request.subjects.key(request.subjects.main)
-    chosen = most_informative(
-        lab.view(mixes, key, request.source(mixes)), count, _untried(request, mixes)
-    )
-    return _suggestion(request, pool.take(chosen), count)
+    return _informative_casts(request, appraise(request, request.space.mixes), count)
 
 
 def promising_casts(request: Request, pool: Pool, count: int) -> Suggestion:
     pool = pool.take(_shortlist(request, pool))
-    mixes, trials = imputed(pool.mixes, request.lab.predictor), request.tried
-    loss, met = _outcomes(request, pd.concat([mixes, trials], ignore_index=True))
+    mixes, trials = pool.described.mixes, request.tried
     castable = np.r_[_untried(request, mixes), np.zeros(len(trials), bool)]
+    if not castable.any():
+        raise InputError(request.space.new.sheet.path, NOTHING_TO_CAST)
+    loss, missed = _outcomes(request, pd.concat([mixes, trials], ignore_index=True))
     tested = np.arange(len(castable)) >= len(mixes)
-    return _suggestion(
-        request, pool.take(most_promising(loss, met, tested, count, castable)), count
-    )
+    chosen = most_promising(loss, missed, tested, count, castable)
+    return _suggestion(request, pool.take(chosen), count)
+
+
+def _informative_casts(request: Request, pool: Pool, count: int) -> Suggestion:
+    sample = np.random.default_rng(0).permutation(_eligible(request, pool))[:SAMPLE]
+    pool = pool.take(np.sort(sample))
+    castable = _untried(request, pool.described.mixes)
+    if not castable.any():
+        raise InputError(request.space.new.sheet.path, NOTHING_TO_CAST)
+    view = request.view(pool.described, request.subjects.main)
+    return _suggestion(request, pool.take(most_informative(view, count, castable)), count)
 
 
 def _suggestion(request: Request, chosen: Pool, count: int) -> Suggestion:
@@ -99,37 +104,45 @@ def _shortlist(request: Request, pool: Pool) -> Positions:
     return np.union1d(front, good[spread_out(amounts, SHORTLIST - len(front))])
 
 
-def _outcomes(request: Request, mixes: pd.DataFrame) -> tuple[Floats, Flags]:
-    """Draw each mix's loss, and whether it would qualify once its true values were known.
-
-    To qualify, a true value must clear its limit by what the scatter of one test may take off.
-    """
-    lab, subjects, generator = request.lab, request.subjects, np.random.default_rng(0)
-    whole = lab.predictor.describe(mixes)
-    values, drawn = subjects.measure(whole), {}
+def _outcomes(request: Request, mixes: pd.DataFrame) -> tuple[Floats, Floats]:
+    """Draw each mix's loss, and how far it would miss the requirements if it were known well."""
+    described, generator = request.lab.predictor.describe(mixes), np.random.default_rng(0)
+    values, drawn = request.subjects.measure(described), {}
     for name in dict.fromkeys(test.property for test in request.tests):
         tests = [test for test in request.tests if test.property == name]
-        stacked = lab.predictor.describe(pd.concat([test.of(whole).mixes for test in tests], ignore_index=True))
-        view = lab.view(stacked, subjects.key(name), request.source(request.space.mixes))
-        control = lab.predictor.recipe.relative_to
-        factor = stacked.features[control].to_numpy() if control else 1
-        margin = max(ndtri(request.confidence), 0) * np.sqrt(view.noise)
-        shifted = draw(view, generator) + np.multiply.outer([-1, 0, 1], margin)[:, None]
-        results = view.forecast.scale.decode(shifted) * factor
+        results = _draw_results(request, described, tests, generator)
         drawn |= dict(zip(tests, np.split(results, len(tests), axis=2), strict=True))
 
-    met = np.ones_like(drawn[request.main_test][0], bool)
-    for requirement in request.goal.requirements:
-        if test := request.test_of(requirement):
-            low, _, high = drawn[test]
-            met &= (low >= requirement.at_least) & (high <= requirement.at_most)
-        else:
-            met &= requirement.missed_by(values[requirement.subject].to_numpy()) == 0
-    aim = request.objective
-    test = request.test_of(aim)
-    aimed = drawn[test][1] if test else values[aim.subject].to_numpy()
-    loss = np.broadcast_to(aim.sign * aimed, met.shape)
-    return np.where(np.isnan(loss), np.nanmax(loss, initial=0), loss), met
+    def results_for(asked: Requirement | Objective) -> Floats:
+        test = request.test_of(asked)
+        exact = None if test else values[asked.subject].to_numpy()
+        return drawn[test] if test else np.broadcast_to(exact, drawn[request.main_test].shape)
+
+    loss = request.objective.sign * results_for(request.objective)[1]
+    missed = sum(
+        (r.missed_by(results_for(r)).max(axis=0) for r in request.goal.requirements), 0 * loss
+    )
+    return np.nan_to_num(loss, nan=np.nanmax(loss)), np.nan_to_num(missed, nan=1)
+
+
+def _draw_results(
+    request: Request, mixes: Description, tests: list[Test], generator: np.random.Generator
+) -> Floats:
+    """Draw one property at all its ages together: as a low test, its true value, and a high test.
+
+    A true value must clear its limit by what one test's scatter may take off, or `design` could
+    never choose that mix.
+    """
+    parts = zip(*(vars(test.of(mixes)).values() for test in tests), strict=True)
+    stacked = Description(*(pd.concat(tables, ignore_index=True) for tables in parts))
+    view, control = (
+        request.view(stacked, tests[0].property),
+        request.lab.predictor.recipe.relative_to,
+    )
+    margin = max(ndtri(request.confidence), 0) * np.sqrt(view.noise)
+    shifted = draw(view, generator) + np.multiply.outer([-1, 0, 1], margin)[:, None]
+    factor = stacked.features[control].to_numpy() if control else 1
+    return view.forecast.scale.decode(shifted) * factor
 
 
 def _untried(request: Request, mixes: pd.DataFrame) -> Flags:

@@ -10,13 +10,13 @@ from mixlens.design.appraisal import Pool
 from mixlens.design.printing import TOTALS, prediction_column
 from mixlens.design.request import FIGURES, Request, Test
 from mixlens.design.requirements import Requirement
-from mixlens.design.space import described
-from mixlens.design.subjects import CO2, Subject
+from mixlens.design.subjects import CO2, Subject, Subjects
 from mixlens.mix import physical
+from mixlens.outputs.words import listed
 
 A_MIX_TO_TEST = "A design is a mix to test, and not a structural specification."
 NEAR_A_BOUND, NEAR_THE_EDGE = 0.01, 0.95
-OFF_A_CUBIC_METRE = 0.03
+OFF_A_CUBIC_METRE = 0.05
 WORKABILITY = {"slump", "flow"}
 
 
@@ -30,6 +30,15 @@ def percent(chance: float) -> str:
     return "under 1%" if whole < 1 else "over 99%" if chance > 0.995 else f"{whole}%"
 
 
+def requirement(subjects: Subjects, asked: Requirement) -> str:
+    """Word a requirement, as in "compressive strength of at least 35 MPa at 7 days"."""
+    subject = subjects[asked.subject]
+    sides = zip(("at least", "at most"), asked.limits, strict=True)
+    limits = " and ".join(f"{side} {limit:g}" for side, limit in sides if np.isfinite(limit))
+    age = "" if asked.age_days is None else f" at {asked.age_days:g} days"
+    return f"{_lower(subject)} of {limits} {subject.unit}".strip() + age
+
+
 def headline(
     request: Request, shown: Pool, savings: dict[str, float], binding: Requirement | None
 ) -> str:
@@ -40,27 +49,27 @@ def headline(
     text = f"The mix with the {'most' if aim.maximize else 'least'} {_lower(subjects[aim.subject])}"
     if not request.test_of(aim):
         text += f" ({_amount(shown.values[aim.subject].iloc[0], subjects[aim.subject])})"
-    if request.goal.requirements:
-        asked = " and ".join(map(str, request.goal.requirements))
-        text += f" meets {asked} with a chance of {percent(chance)}."
+    if asked := [requirement(subjects, r) for r in request.goal.requirements if request.test_of(r)]:
+        text += f" has a chance of {percent(chance)} of giving {listed(asked)}."
     else:
-        text += " comes first. No requirement was stated."
+        text += " comes first. No result was required of it."
     changes = [
         f"{abs(saving):.0%} {'less' if saving >= 0 else 'more'} {_lower(subjects[name])}"
         for name, saving in savings.items()
     ]
-    return f"{text} It has {', '.join(changes)} than the starting mix." if changes else text
+    return f"{text} It has {listed(changes)} than the starting mix." if changes else text
 
 
 def notes(
-    request: Request, shown: Pool, start: pd.DataFrame, binding: Requirement | None
+    request: Request, shown: Pool, table: pd.DataFrame, binding: Requirement | None
 ) -> list[str]:
+    """`table` is the printed form of the mixes shown. The starting mix, if any, is the last."""
     found = shown.qualifies(request.confidence)[0]
-    lines = [*_about_the_start(request, start), *_edges(request, shown)]
+    lines = [*_about_the_start(request, shown, table), *_edges(request, shown)]
     if found and binding and len(request.goal.requirements) > 1:
-        lines.append(f"The requirement most at risk is {binding}.")
-    if request.space.blend and request.subjects.totals and not _asks_for_workability(request):
-        lines.append("No slump or flow was required, so check that the mix can be placed.")
+        lines.append(f"The requirement most at risk is {requirement(request.subjects, binding)}.")
+    if request.space.blend and request.subjects.totals:
+        lines += _workability(request, table)
     if not len(request.tried):
         lines.append(
             "Trial mixes from your lab would narrow the intervals, and allow a leaner mix."
@@ -72,13 +81,12 @@ def casting_notes(request: Request, chosen: Pool, count: int) -> list[str]:
     lines = []
     if len(chosen) < count:
         lines.append(f"Only {len(chosen)} of the candidates are untried and within your limits.")
-    if len(chosen) and (why := _why_outside(request, chosen)):
+    if not chosen.sound.all() and (why := _why_outside(request, chosen)):
         lines.append(f"A mix to cast lies outside the data: {why}.")
     if request.lab.predictor.recipe.relative_to:
         lines.append("If you cast the control again, put its new strength in place of the old.")
-    lines.append(
-        "Cast these mixes, fill in the results that you have, and give the sheet as trials."
-    )
+    use = "add them to your trials" if request.lab.trials else "give the sheet as trials"
+    lines.append(f"Cast these mixes, fill in the results that you have, and {use}.")
     return [*_caveats(request, chosen), *lines]
 
 
@@ -94,37 +102,35 @@ def _shortfall(request: Request, shown: Pool, binding: Requirement | None) -> st
     standing = shown.standing.iloc[0]
     if standing["breach"] and binding:
         closest = _amount(shown.values[binding.subject].iloc[0], request.subjects[binding.subject])
-        return f"No mix that the data cover has {binding}: the closest has {closest}."
+        asked = requirement(request.subjects, binding)
+        return f"No candidate has {asked}, the requirement that binds. The closest has {closest}."
     if standing["outside"]:
         return f"Every candidate is outside the data: {_why_outside(request, shown.take([0]))}."
     text = f"The closest mix has a chance of {percent(standing['chance'])}"
     text += f", not {request.confidence:.0%}."
     if binding and (test := request.test_of(binding)):
-        mix, subject = (
-            described(shown.mixes.iloc[:1], request.lab.predictor),
-            request.subjects[test.property],
-        )
-        outlook = request.outlook(mix, test)
+        outlook = request.outlook(shown.take([0]).described, test)
+        predicted = _amount(outlook.prediction[0], request.subjects[test.property])
+        text += f" The requirement that binds is {requirement(request.subjects, binding)}:"
         text += (
-            f" The requirement that binds is {binding}: the mix is predicted to reach "
-            f"{_amount(outlook.prediction[0], subject)} ({outlook.lower[0]:.3g} to "
-            f"{outlook.upper[0]:.3g})."
+            f" the prediction is {predicted} ({outlook.lower[0]:.3g} to {outlook.upper[0]:.3g})."
         )
     return text
 
 
-def _about_the_start(request: Request, start: pd.DataFrame) -> Iterator[str]:
-    if start.empty:
+def _about_the_start(request: Request, shown: Pool, table: pd.DataFrame) -> Iterator[str]:
+    if request.space.start.empty:
         return
-    if why := start["why"].iloc[0]:
+    if why := table["why"].iloc[-1]:
         yield f"The starting mix is outside the data: {why}."
-    if request.goal.requirements:
-        yield f"The starting mix has a chance of {percent(start['chance'].iloc[0])}."
-    weighed = request.subjects.masses(request.space.new.imputed)
-    volume = physical.volume_m3(weighed, request.lab.predictor.materials).iloc[0]
+    if shown.standing["breach"].iloc[-1]:
+        yield "The starting mix breaks a limit on its amounts."
+    elif any(map(request.test_of, request.goal.requirements)):
+        yield f"The starting mix has a chance of {percent(table['chance'].iloc[-1])}."
+    volume = physical.volume_m3(shown.described.masses, request.lab.predictor.materials).iloc[-1]
     if abs(volume - 1) > OFF_A_CUBIC_METRE:
         outcome = "The designs fill one" if request.space.blend else "The designs keep that volume"
-        yield f"The starting mix fills {volume:.2f} m³. {outcome}. Check its masses."
+        yield f"The starting mix fills {volume:.2f} m³, so check its masses. {outcome}."
 
 
 def _edges(request: Request, shown: Pool) -> Iterator[str]:
@@ -135,7 +141,7 @@ def _edges(request: Request, shown: Pool) -> Iterator[str]:
             side = "least" if near[0] else "most"
             edges.append(f"the {side} {_lower(request.subjects[column])} ({mix[column]:g})")
     if edges:
-        yield f"The answer lies at the edge of the data, which cover {' and '.join(edges)} it has."
+        yield f"The answer is at the edge of the data, with about {listed(edges)} that they cover."
     elif shown.sound[0] and shown.standing["distance"].iloc[0] > NEAR_THE_EDGE:
         yield "The answer lies at the edge of the data: few tested mixes are like it."
 
@@ -144,7 +150,7 @@ def _caveats(request: Request, shown: Pool) -> Iterator[str]:
     predictor, subjects = request.lab.predictor, request.subjects
     yield from (f"{request.space.new.sheet.path}: {note}" for note in request.space.new.notes)
     yield from request.space.notes
-    weighed = described(shown.mixes, predictor).masses
+    weighed = shown.described.masses
     yield from physical.assumptions(weighed, predictor.materials)
     for total, figure in FIGURES.items():
         lacking = physical.lacking(weighed, predictor.materials, figure)
@@ -157,16 +163,21 @@ def _caveats(request: Request, shown: Pool) -> Iterator[str]:
 
 def _why_outside(request: Request, pool: Pool) -> str:
     predictor = request.lab.predictor
-    mixes = described(pool.mixes, predictor)
     for test in request.tests:
         domain = predictor.properties[request.subjects.key(test.property)].domain
-        if reasons := [*filter(None, domain.why_outside(test.of(mixes)))]:
+        if reasons := [*filter(None, domain.why_outside(test.of(pool.described)))]:
             return str(reasons[0])
     return ""
 
 
-def _asks_for_workability(request: Request) -> bool:
-    return any(test.property in WORKABILITY for test in request.tests)
+def _workability(request: Request, table: pd.DataFrame) -> Iterator[str]:
+    """Water costs strength, so a search dries a mix as far as it is let."""
+    if any(test.property in WORKABILITY for test in request.tests):
+        return
+    yield "No slump or flow was required, so check that the mix can be placed."
+    for name in sorted(WORKABILITY & request.subjects.properties.keys()):
+        designed, start = (_amount(v, request.subjects[name]) for v in table[name].iloc[[0, -1]])
+        yield f"Its predicted {name} is {designed}, against {start} for the starting mix."
 
 
 def _tested(request: Request, test: Test) -> str:
