@@ -43,7 +43,7 @@ def leave_out_repeats(
 ) -> None:
     """Leave out second copies of a test. Rows that differ in the cells `unread` are two tests.
 
-    If `strict`, all rows that are equal in the columns read are one test, come what may.
+    If `strict`, all rows that are equal in the columns read are one test.
     """
     first = first_alike(mixes[layout.values]) if strict else exact_repeats(mixes, layout)
     if not strict and unread is not None and (first != mixes.index).any():
@@ -122,11 +122,11 @@ def _told_apart(first: pd.Series, source: pd.Series, unread: pd.DataFrame) -> pd
     keys = [first[twinned]]
     same_source = (first.map(source) == source)[twinned]
     for header, cells in unread.items():
-        purpose = purpose_of(str(header))
-        if purpose in _NO_PART_OF_A_TEST or _counts_rows(cells):
-            continue
         own = cells[twinned].map(as_text)
         theirs = first[twinned].map(own)
+        purpose = purpose_of(str(header))
+        if own.equals(theirs) or purpose in _NO_PART_OF_A_TEST or _counts_rows(cells):
+            continue
         numbers = own.map(is_number) & theirs.map(is_number) & (purpose != Purpose.DATE)
         differs |= (own != theirs) & (same_source | numbers)
         keys.append(own)

@@ -12,8 +12,8 @@ Factors = dict[float, str]
 _ANY_UNIT: Factors = {
     1e-3: "1,000 times too large",
     1e3: "1,000 times too small",
-    1e-2: "a percentage for a fraction",
-    1e2: "a fraction for a percentage",
+    1e-2: "100 times too large",
+    1e2: "100 times too small",
 }
 _BY_UNIT: dict[str, Factors] = {
     "%": {100: "a fraction for a percentage"},

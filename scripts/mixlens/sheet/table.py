@@ -23,7 +23,7 @@ from mixlens.sheet.conversion import Conversion, UnitError, conversion, sheet_ma
 from mixlens.sheet.grid import Cell
 from mixlens.sheet.header_units import Stated, stated_unit
 from mixlens.sheet.headers import Match, dimensions
-from mixlens.sheet.locate import Sheet
+from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import CellError, Problem
 from mixlens.sheet.units import Dimension, find_unit, is_liquid_measure, name_key, plain
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mixlens.data.leaks import is_replicate, likeness_to, names_rows
 from mixlens.errors import InputError
-from mixlens.project.draft.lines import Heading, headings, main_result, quoted, setting
+from mixlens.project.draft.lines import Header, headers_of, main_result, quoted, setting
 from mixlens.recipes.columns import SOURCE
 from mixlens.sheet.headers import match_headers
 from mixlens.sheet.loaded import Sheet
@@ -22,7 +22,7 @@ _NO_INPUT = {
 
 
 def custom_lines(sheet: Sheet) -> Iterator[str]:
-    every = headings(sheet)
+    every = headers_of(sheet)
     sources = [
         every[i] for i in match_headers(sheet.headers, [SOURCE], {}).positions.get("source", [])
     ]
@@ -36,41 +36,39 @@ def custom_lines(sheet: Sheet) -> Iterator[str]:
         yield '# source: "HEADER"  # CHECK: without it, there is no score for a new lab'
     yield "features:  # CHECK: keep only what is known before a mix is tested"
     inputs = []
-    for heading in others:
-        if reason := _why_no_input(heading, target):
-            yield f"  # - {quoted(heading.text)}  # left out: {reason}"
+    for header in others:
+        if reason := _why_no_input(header, target):
+            yield f"  # - {quoted(header.text)}  # left out: {reason}"
         else:
-            likeness = likeness_to(heading.values, target.values)
-            yield f"  - {quoted(_name(heading))}" + (
-                f"  # CHECK: it {likeness}" if likeness else ""
-            )
-            inputs.append(heading)
-    if by_letter := [heading for heading in (target, *inputs) if heading.reference != heading.text]:
+            likeness = likeness_to(header.values, target.values)
+            yield f"  - {quoted(_name(header))}" + (f"  # CHECK: it {likeness}" if likeness else "")
+            inputs.append(header)
+    if by_letter := [header for header in (target, *inputs) if header.reference != header.text]:
         yield "columns:"
-        yield from (f"  {setting(_name(heading), heading.reference)}" for heading in by_letter)
+        yield from (f"  {setting(_name(header), header.reference)}" for header in by_letter)
 
 
-def _target(sheet: Sheet, candidates: list[Heading]) -> Heading:
-    numeric = [heading for heading in candidates if heading.holds_numbers]
-    if results := [heading for heading in numeric if heading.purpose == Purpose.RESULT]:
+def _target(sheet: Sheet, candidates: list[Header]) -> Header:
+    numeric = [header for header in candidates if header.holds_numbers]
+    if results := [header for header in numeric if header.purpose == Purpose.RESULT]:
         return main_result(results)
     if not numeric:
         raise InputError(sheet.path, "no column holds numbers, so there is nothing to predict.")
-    return ([heading for heading in numeric if not heading.purpose] or numeric)[-1]
+    return ([header for header in numeric if not header.purpose] or numeric)[-1]
 
 
-def _why_no_input(heading: Heading, target: Heading) -> str:
-    is_category = not heading.holds_numbers and not names_rows(heading.values)
-    if heading.purpose in _NO_INPUT and not (heading.purpose == Purpose.RESULT and is_category):
-        return _NO_INPUT[heading.purpose]
-    if names_rows(heading.values):
+def _why_no_input(header: Header, target: Header) -> str:
+    is_category = not header.holds_numbers and not names_rows(header.values)
+    if header.purpose in _NO_INPUT and not (header.purpose == Purpose.RESULT and is_category):
+        return _NO_INPUT[header.purpose]
+    if names_rows(header.values):
         return _NO_INPUT[Purpose.NAME]
-    if is_replicate(heading.values, target.values):
-        return f"it {likeness_to(heading.values, target.values)}"
-    return "it never varies" if heading.values.nunique(dropna=False) < 2 else ""
+    if is_replicate(header.values, target.values):
+        return f"it {likeness_to(header.values, target.values)}"
+    return "it never varies" if header.values.nunique(dropna=False) < 2 else ""
 
 
-def _name(heading: Heading) -> str:
-    if heading.reference == heading.text:
-        return heading.text
-    return f"{heading.text} {column_letter(heading.position)}"
+def _name(header: Header) -> str:
+    if header.reference == header.text:
+        return header.text
+    return f"{header.text} {column_letter(header.position)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mixlens.core.schema import Column
 from mixlens.data.ages import aged_headers
-from mixlens.project.draft.lines import Heading, headings, main_result, quoted, setting
+from mixlens.project.draft.lines import Header, headers_of, main_result, quoted, setting
 from mixlens.recipes.layout import Layout, aged_column
 from mixlens.sheet.header_units import stated_unit
 from mixlens.sheet.headers import dimensions, find_text, fits, match_headers, resembling
@@ -29,16 +29,17 @@ _PHRASES = {
 }
 """What a draft may guess, marked as a guess, but a run must not."""
 _DAYS = re.compile(r"(\d+)[ -]?(d|days?)\b", re.IGNORECASE)
+_SHARES = (Dimension.PERCENT, Dimension.DOSE)
 _MOST_FIBER_PCT = 12
 _UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
 """A result that states no unit, and whose median lies in this range, is in that unit."""
 
 
 class ColumnDraft:
-    """`found` maps each column to its headings, and `doubts` says why any are a guess."""
+    """`found` maps each column to its headers, and `doubts` says why any are a guess."""
 
     def __init__(self, sheet: Sheet, layout: Layout) -> None:
-        self.layout, self._headings = layout, headings(sheet)
+        self.layout, self._headers = layout, headers_of(sheet)
         self._match = match_headers(sheet.headers, layout.columns, {})
         self._columns = {column.name: column for column in layout.columns}
         self.doubts = {problem.column: problem.message for problem in self._match.problems}
@@ -53,9 +54,9 @@ class ColumnDraft:
             self._guess_result()
 
     @property
-    def found(self) -> dict[str, list[Heading]]:
+    def found(self) -> dict[str, list[Header]]:
         positions = sorted(self._match.positions.items(), key=lambda item: item[1])
-        return {name: [self._headings[i] for i in places] for name, places in positions}
+        return {name: [self._headers[i] for i in places] for name, places in positions}
 
     @property
     def results(self) -> list[str]:
@@ -64,7 +65,7 @@ class ColumnDraft:
     def lines(self) -> Iterator[str]:
         yield "columns:  # a list is summed" if self.found or self._denied else "columns: {}"
         for name, found in self.found.items():
-            references = [heading.reference for heading in found]
+            references = [header.reference for header in found]
             value = references if len(found) > 1 else references[0]
             yield f"  {setting(name, value, self.doubts.get(name, ''))}"
         yield from (f"  {setting(name, None, doubt)}" for name, doubt in self._denied.items())
@@ -76,12 +77,12 @@ class ColumnDraft:
         yield from self._unused()
 
     @property
-    def _spare(self) -> list[Heading]:
-        return [self._headings[i] for i in self._match.unused if not self._headings[i].is_empty]
+    def _spare(self) -> list[Header]:
+        return [self._headers[i] for i in self._match.unused if not self._headers[i].is_empty]
 
-    def _take(self, column: Column, heading: Heading, doubt: str) -> None:
+    def _take(self, column: Column, header: Header, doubt: str) -> None:
         self._columns.setdefault(column.name, column)
-        self._match.positions.setdefault(column.name, []).append(heading.position)
+        self._match.positions.setdefault(column.name, []).append(header.position)
         if doubt:
             self.doubts[column.name] = doubt
 
@@ -89,25 +90,25 @@ class ColumnDraft:
         positions = self._match.positions
         results = {i: name for name in self.layout.measured for i in positions.get(name, [])}
         for column, letters in aged_headers(self._match, self.layout, ()).items():
-            found = [self._headings[find_text(sheet.headers, letter)[0]] for letter in letters]
-            for heading in found:
-                positions.pop(results.get(heading.position, ""), None)
+            found = [self._headers[find_text(sheet.headers, letter)[0]] for letter in letters]
+            for header in found:
+                positions.pop(results.get(header.position, ""), None)
             doubt = "one of several columns at this age" if len(found) > 1 else ""
             self._take(column, main_result(found), doubt)
 
     def _settle_fiber_amount(self) -> None:
         """Without a unit, the amount of a fibre may be its volume or its mass."""
         for name in set(self.doubts) & set(self.found):
-            column, heading = self._columns[name], self.found[name][0]
-            if "fiber" not in name or stated_unit(heading.text) or not heading.holds_numbers:
+            column, header = self._columns[name], self.found[name][0]
+            if "fiber" not in name or stated_unit(header.text) or not header.holds_numbers:
                 continue
-            kind = "mass" if heading.values.max() > _MOST_FIBER_PCT else "percent"
+            kind = "mass" if header.values.max() > _MOST_FIBER_PCT else "percent"
             for rival in self.layout.columns:
-                alone = match_headers([heading.text], [rival], {}).positions
+                alone = match_headers([header.text], [rival], {}).positions
                 if alone and rival.kind == kind and column.kind in ("mass", "percent"):
                     del self._match.positions[name]
                     unit = "a mass" if kind == "mass" else "% by volume"
-                    self._take(rival, heading, f"no unit is stated, so taken as {unit}")
+                    self._take(rival, header, f"no unit is stated, so taken as {unit}")
                     break
 
     def _guess_by_words(self) -> None:
@@ -118,50 +119,46 @@ class ColumnDraft:
             if column.kind == "mass" and "fiber" not in column.name
             for spelling in (column.name, *column.aliases)
         }
-        for heading in self._spare:
-            words = _words(heading.text)
-            if not heading.holds_numbers or _A_PROPERTY.search(words) or "fiber" in words:
+        for header in self._spare:
+            words = _words(header.text)
+            if _A_PROPERTY.search(words) or "fiber" in words:
                 continue
             # A two-letter name, as in "CA 20 mm", counts only where it leads.
             named = [s for s in spellings if words.startswith(s) or (s in words and len(s) > 4)]
-            if named and heading.purpose in (None, Purpose.NAME):
+            if named and header.purpose in (None, Purpose.NAME):
                 column = spellings[max(named, key=len)]
-                if self._may_be(column, heading):
-                    self._take(column, heading, "guessed from a word in the header")
+                if self._may_be(column, header):
+                    self._take(column, header, "guessed from a word in the header")
 
-    def _may_be(self, column: Column, heading: Heading) -> bool:
-        """The same material in a second unit is no second material."""
-        units = {stated_unit(h.text) for h in (heading, *self.found.get(column.name, []))}
-        stated = stated_unit(heading.text)
-        is_dose = (
-            column.dose_of and stated and stated.unit and stated.unit.dimension != Dimension.MASS
-        )
-        return len(units) == 1 and bool(fits(column, heading.text) or is_dose)
+    def _may_be(self, column: Column, header: Header) -> bool:
+        stated = stated_unit(header.text)
+        if any(stated_unit(other.text) != stated for other in self.found.get(column.name, [])):
+            return False  # The same material in a second unit is no second material.
+        if column.kind != "id" and header.holds_numbers == column.is_text:
+            return False
+        is_share = stated and stated.unit and stated.unit.dimension in _SHARES
+        return bool(fits(column, header.text) or (is_share and column.dose_of))
 
     def _guess_by_phrase(self) -> None:
         for name, phrase in _PHRASES.items():
-            if (column := self._columns.get(name)) and name not in self._match.positions:
-                for heading in self._spare:
-                    holds = column.kind == "id" or heading.holds_numbers != column.is_text
-                    if (
-                        re.search(phrase, _words(heading.text))
-                        and holds
-                        and fits(column, heading.text)
-                    ):
-                        self._take(column, heading, "guessed from the header's words")
-                        break
+            column = self._columns.get(name)
+            if not column or name in self._match.positions:
+                continue
+            worded = (h for h in self._spare if re.search(phrase, _words(h.text)))
+            if header := next((h for h in worded if self._may_be(column, h)), None):
+                self._take(column, header, "guessed from the header's words")
 
     def _guess_by_spelling(self) -> None:
         for column in self.layout.columns:
             if column.name in self._match.positions:
                 continue
-            close = [self._headings[i] for i in resembling(self._match, column)]
+            close = [self._headers[i] for i in resembling(self._match, column)]
             fitting = [
-                heading
-                for heading in close
-                if self._may_be(column, heading)
-                and (heading.holds_numbers and not column.is_text)
-                and (heading.purpose is None or self.layout.is_result(column.name))
+                header
+                for header in close
+                if self._may_be(column, header)
+                and not column.is_text
+                and (header.purpose is None or self.layout.is_result(column.name))
             ]
             if fitting:
                 self._take(column, fitting[0], "guessed from the header's spelling")
@@ -173,30 +170,30 @@ class ColumnDraft:
         if any(self._columns[name].kind == "strength" for name in self.results):
             return
         numeric = [h for h in self._spare if h.holds_numbers and fits(column, h.text)]
-        by_age: dict[Column, list[Heading]] = {}
-        for heading in (h for h in numeric if h.purpose == Purpose.RESULT):
-            age = column.by_age and _DAYS.search(heading.text)
+        by_age: dict[Column, list[Header]] = {}
+        for header in (h for h in numeric if h.purpose == Purpose.RESULT):
+            age = column.by_age and _DAYS.search(header.text)
             at_age = aged_column(column, float(age[1])) if age else column
-            by_age.setdefault(at_age, []).append(heading)
+            by_age.setdefault(at_age, []).append(header)
         for at_age, results in by_age.items():
             self._take(at_age, main_result(results), f"is this the {at_age.about.lower()}?")
 
     def _units(self) -> Iterator[str]:
-        for name, (heading, *_) in self.found.items():
+        for name, (header, *_) in self.found.items():
             column = self._columns[name]
-            stated = stated_unit(heading.text, dimensions(column))
+            stated = stated_unit(header.text, dimensions(column))
             if column.dose_of and stated and plain(stated.text) == "%":
                 yield f"  {setting(name, '% of binder', 'or is it % of cement?')}"
-            elif not stated and name in self.results and heading.holds_numbers:
+            elif not stated and name in self.results and header.holds_numbers:
                 low, high, unit = _UNITS_BY_SIZE.get(column.unit, (0, 0, ""))
-                if low < heading.values.median() < high:
+                if low < header.values.median() < high:
                     yield f"  {setting(name, unit, 'guessed from the size of the numbers')}"
 
     def _unused(self) -> Iterator[str]:
-        if possible := [heading for heading in self._spare if not heading.purpose]:
+        if possible := [header for header in self._spare if not header.purpose]:
             yield "# CHECK: these are not used. Name one under `columns`, or list it here:"
             yield "# extra_inputs:"
-            yield from (f"#   - {quoted(heading.text)}" for heading in possible)
+            yield from (f"#   - {quoted(header.text)}" for header in possible)
         for purpose in Purpose:
             if texts := [quoted(h.text) for h in self._spare if h.purpose == purpose]:
                 yield f"# not used ({purpose}): {', '.join(texts)}"

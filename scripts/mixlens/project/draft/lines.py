@@ -17,7 +17,7 @@ from mixlens.sheet.table import read_columns
 
 
 @dataclass(frozen=True, eq=False)
-class Heading:
+class Header:
     """A header with its cells, before anything says what it is."""
 
     sheet: Sheet
@@ -54,16 +54,16 @@ class Heading:
         return bool((self.sheet.cells[self.position] == "").all())
 
 
-def headings(sheet: Sheet) -> list[Heading]:
-    return [Heading(sheet, position) for position in range(len(sheet.headers))]
+def headers_of(sheet: Sheet) -> list[Header]:
+    return [Header(sheet, position) for position in range(len(sheet.headers))]
 
 
-def main_result(results: list[Heading]) -> Heading:
+def main_result(results: list[Header]) -> Header:
     """Return the mean of replicates if there is one, or else the last strength, or the last."""
 
-    def rank(heading: Heading) -> tuple[bool, ...]:
+    def rank(header: Header) -> tuple[bool, ...]:
         words = (r"\b(std|sd|stdev|cov|dev)", "mean|av(era)?g", r"strength|psi|mpa|\bf'?c")
-        scatter, mean, strength = (re.search(w, heading.text, re.IGNORECASE) for w in words)
+        scatter, mean, strength = (re.search(w, header.text, re.IGNORECASE) for w in words)
         return not scatter, bool(mean), bool(strength)
 
     return max(reversed(results), key=rank)

@@ -94,8 +94,8 @@ def _is_tension(uhpc: ColumnDraft, whole: ColumnDraft) -> bool:
     """Say whether the sheet's one result is a direct tensile strength, by name or by size."""
     if len(whole.results) != 1 or not uhpc.certain.intersection(uhpc.results):
         return False
-    heading = uhpc.found[uhpc.results[0]][0]
-    is_small = heading.holds_numbers and heading.values.median() < HIGHEST_USUAL_TENSILE_MPA
+    header = uhpc.found[uhpc.results[0]][0]
+    is_small = header.holds_numbers and header.values.median() < HIGHEST_USUAL_TENSILE_MPA
     return is_small or whole.results == ["tensile_mpa"]
 
 
