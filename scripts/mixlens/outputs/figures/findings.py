@@ -16,7 +16,11 @@ from mixlens.outputs.words import brief, counted, feature_label
 MOST_ROWS = 15
 MOST_CURVES = 4
 CURVE_POINTS = 8
-LEVEL_VIEWS = {"mean_shap": "In the model", "between_labs": "Between labs", "effect": "Measured"}
+LEVEL_VIEWS = {
+    "mean_shap": "In the model",
+    "between_labs": "Difference between labs",
+    "effect": "Measured effect",
+}
 POOLED = (*FIRM, Verdict.UNSETTLED, Verdict.DISAGREE)
 
 
