@@ -241,3 +241,10 @@ def test_predicting_loads_no_fitting_library_and_nothing_that_windows_lacks(trai
     words = [sys.executable, "-c", code, UHPC_DEMO["data"], *banned]
     done = subprocess.run(words, cwd=trained, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_mix_to_predict_takes_the_control_row_of_its_sheet(trained):
+    sheet = cells(ASH_DEMO, 3).assign(strength_mpa=["36", "", ""])
+    table = Predictor.load("ash", trained / "results").predict(sheet)
+    assert "control mix" in table.at[0, "why"]
+    assert list(table["prediction_mpa"][1:]) == pytest.approx(list(36 * table["prediction"][1:]))

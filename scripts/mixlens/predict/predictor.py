@@ -13,7 +13,7 @@ from mixlens.mix.materials import Materials, materials_of
 from mixlens.predict.columns import ESTIMATES, NEIGHBOURS
 from mixlens.predict.user_lab import UserLab
 from mixlens.recipes.layout import Layout, study_recipe
-from mixlens.trained.description import Description
+from mixlens.trained.description import Description, spellings_in
 from mixlens.trained.new_mixes import MixReader, MixTable, NewMixes
 from mixlens.trained.opening import open_model
 from mixlens.trained.property_model import PropertyModel
@@ -41,6 +41,7 @@ class Predictor:
             name: PropertyModel(name, saved, masses, self.layout) for name in saved.properties
         }
         self.main = next(iter(self.properties.values()))
+        self._spellings = spellings_in(model.features for model in self.properties.values())
         self.level = self.main.calibration.level
         self._take(materials_of(saved.preparation))
 
@@ -90,7 +91,7 @@ class Predictor:
 
     def trials(self, mixes: MixTable, reading: Reading | None = None) -> Trials:
         tested = self._reader(reading).read(mixes, tested=True)
-        return examine(tested, self.preparation, self.properties)
+        return examine(tested, self.preparation, self.properties, self._spellings)
 
     def lab(self, trials: MixTable | Trials | None = None) -> UserLab:
         """Set up the user's lab. A table with a likely slip is refused."""
@@ -116,7 +117,7 @@ class Predictor:
     ) -> pd.DataFrame:
         """Return the training mixes that are most like the first mix, with their results."""
         model = self.model(property_name)
-        features = self._first(mix).spelt_as(model.features).features
+        features = self._first(mix).features
         return model.training.mixes.iloc[model.domain.neighbours.nearest(features, NEIGHBOURS)[0]]
 
     def model(self, property_name: str | None = None) -> PropertyModel:
@@ -130,7 +131,7 @@ class Predictor:
     def describe(self, mixes: pd.DataFrame, layout: Layout | None = None) -> Description:
         """Return the features and masses of imputed mixes."""
         described = Description.of(mixes, layout or self.layout, self.preparation)
-        return described.spelt_as(self.main.features)
+        return described.respelt(self._spellings)
 
     def estimate_columns(self, property_name: str = "") -> list[str]:
         """Name the columns of the prediction and its bounds, in the unit that is shown."""

@@ -33,7 +33,7 @@ class UserLab:
     ) -> Outlook:
         """The numbers alone. `source` may name a lab of the table, unless the trials name one."""
         model = self.predictor.model(property_name)
-        described = self._described(mixes, model)
+        described = self._described(mixes)
         forecast = self._models.lab(model.name, source).forecast(described.features)
         control = self.predictor.recipe.relative_to
         factor = described.features[control].to_numpy() if control else np.ones(len(described))
@@ -44,7 +44,7 @@ class UserLab:
     ) -> LabView:
         """The mixes' joint forecast, which tells what casting one would teach about the others."""
         model = self.predictor.model(property_name)
-        return self._models.lab(model.name, source).view(self._described(mixes, model).features)
+        return self._models.lab(model.name, source).view(self._described(mixes).features)
 
     def predict(self, new: NewMixes, given: pd.DataFrame | None = None) -> pd.DataFrame:
         """Return the user's own columns, or the table that they were `given` as, and `estimate`."""
@@ -111,7 +111,7 @@ class UserLab:
         return values.rename(lambda name: model.schema[name].about)
 
     def shap(self, mix: Description, model: PropertyModel) -> pd.Series:
-        features, names = mix.spelt_as(model.features).features, model.schema.all_names
+        features, names = mix.features, model.schema.all_names
         lab = self._models.lab(model.name, features["source"].iloc[0])
         values = permutation_shap(
             lambda rows: lab.forecast(rows).prediction,
@@ -121,9 +121,8 @@ class UserLab:
         )
         return pd.Series(values[0], names).sort_values(key=np.abs, ascending=False)
 
-    def _described(self, mixes: pd.DataFrame | Description, model: PropertyModel) -> Description:
-        described = mixes if isinstance(mixes, Description) else self.predictor.describe(mixes)
-        return described.spelt_as(model.features)
+    def _described(self, mixes: pd.DataFrame | Description) -> Description:
+        return mixes if isinstance(mixes, Description) else self.predictor.describe(mixes)
 
     def _estimate(self, mixes: Description) -> pd.DataFrame:
         predictor, main = self.predictor, self.predictor.main
@@ -152,7 +151,7 @@ class UserLab:
 
     def _intervals(self, mixes: Description, model: PropertyModel) -> pd.DataFrame:
         """Forecast each mix in its own source's lab, where the table has that source."""
-        sources = mixes.spelt_as(model.features).features["source"]
+        sources = mixes.features["source"]
         known = sources.where(sources.isin(model.regressor.sources), "")
         has_trials = bool(self.trials and len(self.trials.used))
         table = pd.DataFrame(np.nan, mixes.mixes.index, columns.ESTIMATES).assign(interval_for="")

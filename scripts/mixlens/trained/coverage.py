@@ -27,16 +27,18 @@ class Coverage:
         self._schemas = [own.schema for own in saved.properties.values()]
         self._absent = self._absent_materials()
 
-    def gaps(self, mixes: pd.DataFrame, tested: bool) -> Iterator[Problem]:
-        """Find the cells that a mix cannot do without. A tested mix may have a control row."""
-        layout = self._found.layout
-        for column in layout.inputs:
+    def gaps(self, mixes: pd.DataFrame) -> Iterator[Problem]:
+        """Find the masses that a mix cannot do without."""
+        for column in self._found.layout.inputs:
             if column.required and column.kind == "mass":
                 yield from self._at(mixes[column.name].isna(), column, f"{column.about} is needed.")
                 if not column.may_be_zero:
                     none = mixes[column.name] == 0
                     yield from self._at(none, column, f"{column.about} must be more than 0.")
-        if self._recipe.relative_to and not tested:
+
+    def lacking_controls(self, mixes: pd.DataFrame) -> Iterator[Problem]:
+        layout = self._found.layout
+        if self._recipe.relative_to:
             name = self._recipe.relative_to if layout.engineered else self._recipe.control_column
             column = next(column for column in layout.inputs if column.name == name)
             message, advice = "The strength of the control is needed.", f"Give it as `{name}`."

@@ -1,6 +1,7 @@
 """Mixes in the three forms in which a trained model knows them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pandas as pd
@@ -9,6 +10,8 @@ from mixlens.core.settings.preparation import Preparation
 from mixlens.data import mixes as steps
 from mixlens.recipes.layout import Layout
 from mixlens.sheet.units import name_key
+
+Spellings = dict[str, dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,21 @@ class Description:
     def take(self, rows: "pd.Index | pd.Series") -> Self:
         return type(self)(self.mixes.loc[rows], self.features.loc[rows], self.masses.loc[rows])
 
-    def spelt_as(self, training: pd.DataFrame) -> Self:
-        """Spell each category's levels, and the sources, as these features do."""
-        features = self.features.copy()
-        for name in training.select_dtypes(exclude="number").columns.intersection(features.columns):
-            usual = {name_key(level): level for level in training[name].dropna().unique()}
-            given = features[name].dropna().unique()
+    def respelt(self, spellings: Spellings) -> Self:
+        changed = {}
+        for name, usual in spellings.items():
+            given = self.features[name].dropna().unique()
             spelling = {level: usual.get(name_key(level), level) for level in given}
-            features[name] = features[name].map(spelling).astype("str")
-        return type(self)(self.mixes, features, self.masses)
+            if any(typed != meant for typed, meant in spelling.items()):
+                changed[name] = self.features[name].map(spelling).astype("str")
+        return replace(self, features=self.features.assign(**changed))
+
+
+def spellings_in(tables: Iterable[pd.DataFrame]) -> Spellings:
+    """Return how these features spell each source, and each level of a category."""
+    spellings: Spellings = {}
+    for table in tables:
+        for name, texts in table.select_dtypes(exclude="number").items():
+            levels = {name_key(level): level for level in texts.dropna().unique()}
+            spellings.setdefault(str(name), {}).update(levels)
+    return spellings

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,31 @@ class _Breach:
 
     rows: NDArray[np.bool_]
     explain: Callable[[int], str]
+
+
+@dataclass(frozen=True)
+class _Range:
+    """What the data have tested of one column, in all mixes or in those of one `level`."""
+
+    name: str
+    label: str
+    unit: str
+    low: float
+    high: float
+    level: str | None = None
+
+    @classmethod
+    def of(cls, seen: pd.Series, label: str, unit: str) -> Self:
+        return cls(str(seen.name), label, unit, seen.min(), seen.max())
+
+    def breach(self, values: Floats) -> _Breach:
+        low, high = self.low - ROUNDING * abs(self.low), self.high + ROUNDING * abs(self.high)
+
+        def explain(position: int) -> str:
+            tested = f"{self.low:.4g} to {self.high:.4g} {self.unit}".strip()
+            return f"{self.label} {values[position]:.4g} is outside {tested}"
+
+        return _Breach((values < low) | (values > high), explain)
 
 
 class Domain:
@@ -66,53 +92,95 @@ class Domain:
         return self.neighbours.usual_distance()
 
     def _breaches(self, mixes: Description) -> Iterator[_Breach]:
-        schema, seen = self._schema, self._training
-        kind = [schema[schema.balance_by]] if schema.balance_by else []
-        for feature in dict.fromkeys((*schema.inputs, *schema.extras, *kind)):
-            yield from self._judge(feature, mixes.features)
-        for feature in (*schema.absent, *schema.unused):
-            # The masses speak for themselves where a sheet has them.
-            if feature.absent_means_zero and mixes.masses.columns.empty:
-                yield _never_used(feature.about, mixes.features[feature.name])
-        for column in self._entered:
-            if column.name in mixes.mixes:
-                values = mixes.mixes[column.name]
-                yield _beyond(column.about, column.unit, values, seen.mixes[column.name])
-        for name, masses in mixes.masses.items() if len(seen.masses.columns) else ():
-            label = self._materials[name].label if name in self._materials else str(name)
-            if name in seen.masses and (seen.masses[name] > 0).any():
-                yield _beyond(label, "kg/m³", masses, seen.masses[name])
-            elif name not in seen.masses or seen.masses[name].notna().any():
-                yield _never_used(label, masses)
+        features = mixes.features
+        for feature in self._needed:
+            unstated = _unstated(features[feature.name])
+            yield _always(unstated, f"{feature.about} is missing")
+        for feature, levels in self._levels.items():
+            yield _new_levels(feature.about, features[feature.name], levels)
+        for table, ranges in (
+            (features, self._feature_ranges),
+            (mixes.mixes, self._entered_ranges),
+            (mixes.masses, self._mass_ranges),
+        ):
+            known = [tested for tested in ranges if tested.name in table]
+            numbers = table[[tested.name for tested in known]].to_numpy(float).T
+            for tested, values in zip(known, numbers, strict=True):
+                if tested.level is not None:
+                    values = np.where(features[self._schema.balance_by] == tested.level, values, 0)
+                yield tested.breach(values)
+        yield from self._never_used(mixes)
 
-    def _judge(self, feature: Feature, rows: pd.DataFrame) -> Iterator[_Breach]:
-        training = self._training.features
-        values, seen = rows[feature.name], training[feature.name]
-        unstated, ever_unstated = (v.isna() | v.isin([NOT_STATED]) for v in (values, seen))
-        needed = feature not in self._schema.extras or feature.name == self._schema.balance_by
-        if needed and not feature.condition and (feature.law or not ever_unstated.any()):
-            yield _Breach(unstated.to_numpy(), lambda _: f"{feature.about} is missing")
-        if feature.categorical:
-            new = (~unstated & ~values.isin(seen.unique())).to_numpy()
-            yield _Breach(new, lambda i: f"{feature.about} {values.iloc[i]} is not in the data")
-        elif feature.law == Law.DOSE and (kind := self._schema.balance_by):
-            for level in rows[kind].unique():
-                tested = pd.concat([pd.Series([0.0]), seen[training[kind] == level]])
-                if len(tested) > 1:
-                    own = values.where(rows[kind] == level)
-                    yield _beyond(f"{feature.about} of {level}", feature.unit, own, tested)
+    def _never_used(self, mixes: Description) -> Iterator[_Breach]:
+        if mixes.masses.columns.empty or self._training.masses.columns.empty:
+            lacking = (*self._schema.absent, *self._schema.unused)
+            labels = {f.name: f.about for f in lacking if f.absent_means_zero}
+            amounts = mixes.features[list(labels)]
         else:
-            yield _beyond(feature.about, feature.unit, values, seen)
+            amounts = mixes.masses.drop(
+                columns=[t.name for t in self._mass_ranges], errors="ignore"
+            )
+            labels = {name: self._label(name) for name in amounts}
+        for label, used in zip(labels.values(), amounts.to_numpy(float).T > 0, strict=True):
+            yield _always(used, f"{label} is in no mix of the data")
+
+    @cached_property
+    def _features(self) -> list[Feature]:
+        return [*self._schema.inputs, *self._schema.extras]
+
+    @cached_property
+    def _needed(self) -> list[Feature]:
+        """The inputs without which no mix was ever predicted, or physics cannot be obeyed."""
+        schema, seen = self._schema, self._training.features
+        return [
+            feature
+            for feature in self._features
+            if (feature in schema.inputs or feature.name == schema.balance_by)
+            and not feature.condition
+            and (feature.law or not _unstated(seen[feature.name]).any())
+        ]
+
+    @cached_property
+    def _levels(self) -> dict[Feature, list[str]]:
+        seen = self._training.features
+        return {f: [NOT_STATED, *seen[f.name].unique()] for f in self._features if f.categorical}
+
+    @cached_property
+    def _feature_ranges(self) -> list[_Range]:
+        seen, kind, ranges = self._training.features, self._schema.balance_by, []
+        for f in (feature for feature in self._features if not feature.categorical):
+            if f.law == Law.DOSE and kind:
+                ranges += [
+                    _Range(f.name, f"{f.about} of {level}", f.unit, 0, highest, str(level))
+                    for level, highest in seen[f.name].groupby(seen[kind]).max().items()
+                ]
+            else:
+                ranges.append(_Range.of(seen[f.name], f.about, f.unit))
+        return ranges
+
+    @cached_property
+    def _entered_ranges(self) -> list[_Range]:
+        return [_Range.of(self._training.mixes[c.name], c.about, c.unit) for c in self._entered]
+
+    @cached_property
+    def _mass_ranges(self) -> list[_Range]:
+        """Of the materials that the data have, or never state."""
+        masses = self._training.masses
+        names = masses.columns[masses.max() != 0]
+        return [_Range.of(masses[name], self._label(name), "kg/m³") for name in names]
+
+    def _label(self, material: str) -> str:
+        return self._materials[material].label if material in self._materials else material
 
 
-def _beyond(label: str, unit: str, values: pd.Series, seen: pd.Series) -> _Breach:
-    numbers, low, high = values.to_numpy(float), seen.min(), seen.max()
-    tested = f"{low:.4g} to {high:.4g} {unit}".strip()
-    return _Breach(
-        (numbers < low - ROUNDING * abs(low)) | (numbers > high + ROUNDING * abs(high)),
-        lambda position: f"{label} {numbers[position]:.4g} is outside {tested}",
-    )
+def _unstated(values: pd.Series) -> NDArray[np.bool_]:
+    return np.asarray(values.isna() if values.dtype.kind == "f" else values == NOT_STATED)
 
 
-def _never_used(label: str, amounts: pd.Series) -> _Breach:
-    return _Breach((amounts > 0).to_numpy(), lambda _: f"{label} is in no mix of the data")
+def _new_levels(label: str, values: pd.Series, levels: list[str]) -> _Breach:
+    new = ~values.isin(levels).to_numpy()
+    return _Breach(new, lambda position: f"{label} {values.iloc[position]} is not in the data")
+
+
+def _always(rows: NDArray[np.bool_], reason: str) -> _Breach:
+    return _Breach(rows, lambda _: reason)

@@ -7,14 +7,14 @@ from typing import Self, TypeAlias
 
 import pandas as pd
 
-from mixlens.core.findings import Action, Findings, Record
+from mixlens.core.findings import Action, Finding, Findings, Record
 from mixlens.core.settings.preparation import Preparation
 from mixlens.core.settings.reading import Reading
 from mixlens.data import mixes as steps
 from mixlens.data.ages import sheet_rows
 from mixlens.data.checks import check_mixes
 from mixlens.errors import InputError, unknown
-from mixlens.recipes.layout import Layout, layouts
+from mixlens.recipes.layout import Layout, layouts, study_recipe
 from mixlens.sheet.headers import LETTER, find_text
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
@@ -106,10 +106,14 @@ class MixReader:
         empty = entered[telling].isna().all(axis=1) & ~faulty
         log.note(Action.LEFT_OUT, "the row holds no mix", empty, "")
         candidates = log.kept(entered[~faulty])
-        gaps = list(coverage.gaps(candidates, tested))
+        gaps = list(coverage.gaps(candidates))
         candidates = candidates[~candidates.index.isin([problem.row for problem in gaps])]
 
         imputed = steps.impute(candidates, layout, self.preparation, log)
+        if not tested:
+            imputed = self._with_controls(imputed, entered, found, log)
+            lacking = list(coverage.lacking_controls(imputed))
+            imputed, gaps = imputed.drop([problem.row for problem in lacking]), gaps + lacking
         checks = Findings()
         reference = self._saved.mixes if layout == self._saved.layout else None
         check_mixes(log.kept(candidates), layout, self.preparation, checks, reference)
@@ -126,6 +130,24 @@ class MixReader:
             unused_headers=found.unused_headers,
             notes=list(coverage.notes(entered, [*table.notes, *log.records])),
         )
+
+    def _with_controls(
+        self, mixes: pd.DataFrame, entered: pd.DataFrame, found: steps.Mixes, log: Findings
+    ) -> pd.DataFrame:
+        """Give a mix that states no control's strength that of a control row in its sheet."""
+        recipe = study_recipe(self.preparation)
+        results, control = found.table.values.get(recipe.measured), recipe.control_column
+        if results is None or control not in mixes or not mixes[control].hasnans:
+            return mixes
+        pairing, with_results = Findings(), mixes.assign(**{recipe.measured: results})
+        paired = steps.pair(with_results, entered, found.layout, self.preparation, pairing)
+        controls = [
+            record.row for record in pairing.records if record.finding == Finding.CONTROL_MIX
+        ]
+        only_a_control = mixes.index.isin(controls) & mixes[control].isna()
+        only_a_control &= with_results[recipe.measured].notna()
+        log.note(Action.LEFT_OUT, Finding.CONTROL_MIX, only_a_control, "")
+        return log.kept(mixes.assign(**{control: mixes[control].fillna(paired[control])}))
 
     def _load(self, mixes: MixTable) -> Sheet:
         if isinstance(mixes, Sheet):

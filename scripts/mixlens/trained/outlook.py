@@ -79,5 +79,4 @@ class LabModels:
     def _tested(self, model: PropertyModel) -> pd.DataFrame:
         if self._trials is None:
             return model.features.iloc[:0]
-        features = self._trials.spelt_as(model.features).features
-        return features.dropna(subset=model.schema.target.name)
+        return self._trials.features.dropna(subset=model.schema.target.name)

@@ -14,7 +14,7 @@ from mixlens.data.ages import sheet_rows
 from mixlens.data.repeats import first_alike
 from mixlens.errors import InputError
 from mixlens.sheet.problems import Problem
-from mixlens.trained.description import Description
+from mixlens.trained.description import Description, Spellings
 from mixlens.trained.new_mixes import NewMixes, located
 from mixlens.trained.property_model import PropertyModel
 
@@ -57,13 +57,19 @@ class Trials:
         return self
 
 
-def examine(new: NewMixes, preparation: Preparation, models: Mapping[str, PropertyModel]) -> Trials:
+def examine(
+    new: NewMixes,
+    preparation: Preparation,
+    models: Mapping[str, PropertyModel],
+    spellings: Spellings,
+) -> Trials:
     log = Findings()
     _leave_out_untested(new, log)
     problems = [*new.problems, *(doubt for doubt in new.doubts if doubt.row not in log.left_out)]
     sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
     paired = steps.pair(sound, new.mixes, new.layout, preparation, log)
     tests = Description.of(paired, new.layout, preparation)
+    tests = tests.respelt(spellings)
     _leave_out_uninformative(tests.features, models, log)
     tests = tests.take(log.kept(tests.mixes).index)
 
@@ -75,7 +81,7 @@ def examine(new: NewMixes, preparation: Preparation, models: Mapping[str, Proper
     ]
     remarks: dict[object, str] = {}
     for model in reversed(list(models.values())):  # The main property has the last word.
-        own = tests.take(tests.features[model.schema.target.name].notna()).spelt_as(model.features)
+        own = tests.take(tests.features[model.schema.target.name].notna())
         slips, surprises = _judge_results(own, model, new)
         why = model.domain.why_outside(own)
         remarks |= why[why != ""].to_dict() | {
