@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -41,6 +42,29 @@ class Points:
     def reach(self) -> Floats:
         """How far each row's dose can move a ratio from 1. For other targets, it is 1."""
         return self.basis[:, 0]
+
+    @property
+    def has_labs(self) -> bool:
+        return bool((self.lab != NEW_LAB).all())
+
+    @property
+    def groups(self) -> Positions:
+        """What rows share beyond the common curve: their lab, or without labs their mix."""
+        return self.lab if self.has_labs else self.mix
+
+    def waves(self, frequencies: Floats) -> Floats:
+        """For each number in turn, values whose inner products fall off with distance."""
+        key = frequencies.tobytes()
+        if key not in self._waves:  # the anchors are asked again for every block of rows
+            angles = self.numbers[:, :, None] * frequencies
+            waves = np.concatenate([np.cos(angles), np.sin(angles)], axis=2)
+            width = 2 * len(frequencies) * self.numbers.shape[1]
+            self._waves[key] = waves.reshape(len(self), width) / np.sqrt(len(frequencies))
+        return self._waves[key]
+
+    @cached_property
+    def _waves(self) -> dict[bytes, Floats]:
+        return {}
 
     def __len__(self) -> int:
         return len(self.mix)

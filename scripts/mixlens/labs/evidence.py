@@ -30,8 +30,8 @@ class Evidence:
     def __init__(self, points: Points, y: Floats, lab_count: int, ramps: list[int]) -> None:
         order = np.lexsort((points.mix, points.lab))
         self._points, self._y = points[order], y[order]
-        self._has_labs = bool((points.lab != NEW_LAB).all())
-        self._blocks = whole_groups(self._points.lab if self._has_labs else self._points.mix)
+        self._has_labs = points.has_labs
+        self._blocks = [(rows, self._points[rows]) for rows in whole_groups(self._points.groups)]
         self._lab_count = lab_count
         self._owners = np.repeat(np.arange(1 + len(ramps)), [1, *ramps])
         apart = [np.abs(np.arange(count)[:, None] - np.arange(count)) for count in [1, *ramps]]
@@ -88,8 +88,7 @@ class Evidence:
         kernel, points = self.kernel(logs), self._points
         shared = Cross(kernel.shared, points, points)
         covariance, within = shared.covariance(), []
-        for rows in self._blocks:
-            block = points[rows]
+        for rows, block in self._blocks:
             weight = kernel.own_weight(block, block) * self._has_labs
             own = Cross(kernel.own, block, block, weight)
             own_covariance, scatter = own.covariance(), kernel.scatter(block)
@@ -139,8 +138,9 @@ def _curve_gradient(
     # A squared distance is two squares less twice a product, so the bends share the trend's sums.
     by_product = slope * cross.part(1) + decayed
     by_number = (numbers * (by_product @ numbers)).sum(axis=0) - decayed.sum(axis=1) @ numbers**2
-    waves = curve.waves(points)
-    by_number += (waves * np.tensordot(slope * cross.part(2), waves, 1)).sum(axis=(0, 2))
+    waves = points.waves(curve.frequencies)
+    by_wave = (waves * ((slope * cross.part(2)) @ waves)).sum(axis=0)
+    by_number += by_wave.reshape(-1, 2 * len(curve.frequencies)).sum(axis=1)
     by_category = [
         np.vdot(by_product, codes[:, None] == codes) - decayed.sum() for codes in points.codes.T
     ]

@@ -18,7 +18,7 @@ class Effort(NamedTuple):
     trees: int
 
 
-FULL, QUICK = Effort(700, 25, 600, 100), Effort(250, 12, 250, 40)
+FULL, QUICK = Effort(700, 25, 600, 100), Effort(400, 20, 350, 40)
 
 
 @dataclass(frozen=True)

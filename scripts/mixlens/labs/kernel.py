@@ -36,12 +36,6 @@ class Curve:
         """The coefficients' covariance in each part."""
         return self.amounts[:, self.owners, None] * self.correlation
 
-    def waves(self, points: Points) -> Floats:
-        """For each row and number, values whose inner products fall off with distance."""
-        angles = points.numbers[:, :, None] * self.frequencies
-        waves = np.concatenate([np.cos(angles), np.sin(angles)], axis=2)
-        return np.asarray(waves / float(np.sqrt(len(self.frequencies))))
-
     def variance(self, points: Points) -> Floats:
         numeric, by_category = np.split(self.relevance, [points.numbers.shape[1]])
         shapes = (1, points.numbers**2 @ numeric + by_category.sum(), numeric.sum(), 1)
@@ -62,9 +56,8 @@ class Cross:
         squares = (a.numbers**2 @ numeric + 2 * by_category.sum())[:, None] - 2 * products
         squares += b.numbers**2 @ numeric
         distances = np.sqrt(np.abs(squares))  # rounding can leave a zero just below zero
-        width = 2 * len(numeric) * len(curve.frequencies)
-        waves = (curve.waves(a) * numeric[:, None]).reshape(len(a), width)
-        waves = waves @ curve.waves(b).reshape(len(b), width).T
+        repeated = np.repeat(numeric, 2 * len(curve.frequencies))
+        waves = (a.waves(curve.frequencies) * repeated) @ b.waves(curve.frequencies).T
 
         self.decay: Floats = np.exp(-distances)
         self.shapes = [np.ones_like(products), products, waves, (1 + distances) * self.decay]
@@ -107,8 +100,9 @@ class Kernel:
     #: The prior mean of a slope, and the width of the bend that keeps it positive.
     typical_slope: float = 1.0
     softness: float = 0.1
-    #: Rounds in which the fit makes up for that bend.
+    #: A fit makes up for that bend in so many rounds, or until it moves by less than this.
     rounds: int = 4
+    settled: float = 0.003
     jitter: float = 1e-6
 
     def for_one_lab(self) -> Self:

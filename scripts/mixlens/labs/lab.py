@@ -145,10 +145,14 @@ class LabView:
         precision: Floats = np.asarray(np.linalg.inv(covariance), dtype=float)
         coefficients, weights = self._coefficients, np.zeros(len(self._points))
         surprise = y - (coefficients[rows] * points.basis).sum(axis=1)
-        for _ in range(kernel.rounds if points.basis.shape[1] > 1 else 1):
-            weights[rows] = precision @ (surprise - kernel.bend(points, coefficients[rows]))
+        bend = kernel.bend(points, coefficients[rows])
+        for _ in range(kernel.rounds):
+            weights[rows] = precision @ (surprise - bend)
             coefficients = self._coefficients + self._between.coefficients(weights)
             coefficients -= self._to_anchors.coefficients(weights[rows] @ gains)
+            before, bend = bend, kernel.bend(points, coefficients[rows])
+            if np.abs(bend - before).max() < kernel.settled:
+                break
         return weights[rows], precision, coefficients
 
     @cached_property

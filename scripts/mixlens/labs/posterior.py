@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 
-from .encoding import NEW_LAB, Points
+from .encoding import Points
 from .forecast import Floats, Positions
 from .kernel import Cross, Kernel
 
@@ -47,16 +47,15 @@ class Posterior:
     @classmethod
     def fit(cls, kernel: Kernel, points: Points, y: Floats, anchor_rows: Positions) -> "Posterior":
         posterior = cls(kernel, points, anchor_rows, y.copy())
-        if points.basis.shape[1] == 1:
-            return posterior
-        blocks = [posterior._block(rows) for rows in whole_groups(posterior._groups)]
-        covariance = _covariance(blocks, len(anchor_rows))
-        for _ in range(kernel.rounds):
+        blocks = posterior._blocks()
+        covariance = _covariance(blocks)
+        for _ in range(kernel.rounds if points.basis.shape[1] > 1 else 0):
             weights = posterior._whitener.T @ posterior._mean(blocks, covariance)
             for block in blocks:
                 coefficients = kernel.prior_coefficients() + block.cross.coefficients(weights)
                 bend = kernel.bend(points[block.rows], coefficients)
                 posterior.working[block.rows] = y[block.rows] - bend
+        vars(posterior)["_moments"] = posterior._mean(blocks, covariance), covariance  # cached
         return posterior
 
     def rows_of(self, lab: int) -> slice:
@@ -84,10 +83,6 @@ class Posterior:
         return self.points[self.anchor_rows]
 
     @cached_property
-    def _groups(self) -> Positions:
-        return self.points.mix if self.points.lab[0] == NEW_LAB else self.points.lab
-
-    @cached_property
     def _whitener(self) -> Floats:
         """Turns the shared curve at the anchors into independent standard normal values."""
         covariance = Cross(self.kernel.shared, self._anchors, self._anchors).covariance()
@@ -97,17 +92,20 @@ class Posterior:
     @cached_property
     def _moments(self) -> tuple[Floats, Floats]:
         """The posterior mean and covariance of those values."""
-        blocks = [self._block(rows) for rows in whole_groups(self._groups)]
-        covariance = _covariance(blocks, len(self.anchor_rows))
+        blocks = self._blocks()
+        covariance = _covariance(blocks)
         return self._mean(blocks, covariance), covariance
 
+    def _blocks(self) -> list["_Block"]:
+        return [self._block(rows) for rows in whole_groups(self.points.groups)]
+
     def _block(self, rows: slice) -> "_Block":
-        kernel, points, groups = self.kernel, self.points[rows], self._groups[rows]
+        kernel, points = self.kernel, self.points[rows]
         cross = Cross(kernel.shared, points, self._anchors)
         features = cross.covariance() @ self._whitener.T
         missed = Cross(kernel.shared, points, points).covariance() - features @ features.T
-        private = missed * (groups[:, None] == groups) + kernel.scatter(points)
-        if points.lab[0] != NEW_LAB:
+        private = missed * (points.groups[:, None] == points.groups) + kernel.scatter(points)
+        if points.has_labs:
             private += kernel.within_lab(points, points).covariance()
         factor = cholesky(private, lower=True)
         return _Block(rows, cross, factor, solve_triangular(factor, features, lower=True))
@@ -132,10 +130,11 @@ class _Block:
     features: Floats
 
 
-def _covariance(blocks: list[_Block], anchors: int) -> Floats:
+def _covariance(blocks: list[_Block]) -> Floats:
     features = np.vstack([block.features for block in blocks])
-    factor = cholesky(np.eye(anchors) + features.T @ features, lower=True)
-    return np.asarray(cho_solve((factor, True), np.eye(anchors)))
+    identity = np.eye(features.shape[1])
+    factor = cholesky(identity + features.T @ features, lower=True)
+    return np.asarray(cho_solve((factor, True), identity))
 
 
 def choose_anchors(kernel: Kernel, points: Points, limit: int) -> Positions:
