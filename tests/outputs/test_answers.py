@@ -110,13 +110,13 @@ def test_limits_name_each_ash_and_say_what_they_are_not(ash):
     limit = {"limit_pct": [26.66, 30, None], "limit_reached": [True, False, True]}
     screening = pd.DataFrame(limit).join(pd.DataFrame(limit).add_prefix("pooled_"))
     screening = screening.assign(
-        scm_type=["RHA", "WSA", "XYZ"], pooled_limit_low=None, pooled_limit_high=None
-    ).assign(mixes=9, sources=3, note="")
+        scm_type=["RHA", "WSA", "XYZ"], pooled_limit_low=[19, 0, 0], pooled_limit_high=32.4
+    ).assign(mixes=9, sources=[10, 2, 3], note="")
     levels = pd.DataFrame({"reducing_below": [0.98]})
     answer = limits(Part(ash, {"screening": screening, "screening_levels": levels}))
     assert answer.short.endswith(
-        "rice husk ash 26.7% and wheat straw ash at least 30.0%. XYZ lost strength at the first "
-        "level tested. These screen materials, and are no design limits."
+        "rice husk ash 26.7% (19 to 32), wheat straw ash at least 30.0% (only 2 labs) and XYZ none "
+        "(0 to 32). These screen materials, and are no design limits."
     )
     assert answer.evidence[-1].startswith("XYZ (the table does not spell it out): none")
 

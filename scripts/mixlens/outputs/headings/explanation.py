@@ -3,7 +3,7 @@
 from mixlens.outputs.headings import FEATURE, MODEL, TARGET_UNIT, Heading, Headings
 
 _WITHIN_LABS = {
-    "effect": Heading("Effect within labs", TARGET_UNIT),
+    "effect": Heading("Measured effect", TARGET_UNIT),
     "labs_varied": Heading("Labs that varied it", decimals=0),
     "labs_agree": Heading("Labs that agree", decimals=0),
     "verdict": Heading("Verdict"),
@@ -23,6 +23,7 @@ TABLES: dict[str, Headings] = {
         "level": Heading("Kind", level_of="feature"),
         "mixes": Heading("Mixes", decimals=0),
         "mean_shap": Heading("Mean SHAP value", TARGET_UNIT),
+        "between_labs": Heading("Difference between labs", TARGET_UNIT),
         **_WITHIN_LABS,
     },
     "importance": {

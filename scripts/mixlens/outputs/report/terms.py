@@ -20,6 +20,8 @@ ALWAYS = {
     "model fitted to the others.",
 }
 WHERE_USED = {
+    "Extra inputs": "Columns beyond the usual inputs, such as the curing, that the recommended "
+    "model uses in new labs. Its best rival is given them too.",
     "Test set": "Rows that were set aside at the start, and had no say in any choice.",
     "New labs": "Whole labs are held out, and predicted by a model fitted to the other labs.",
     "New mixes": "Whole mixes are held out, with all their ages and replicates.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mixlens.analysis.verdicts import Verdict
+from mixlens.analysis.verdicts import FIRM, Verdict
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import WHERE, beats_guessing, between, untuned_scores
 from mixlens.outputs.report.content import Part
@@ -18,7 +18,6 @@ from mixlens.outputs.words import (
     listed,
 )
 
-FIRM = (Verdict.HOLDS, Verdict.CLEAR)
 MOST_NAMED, MOST_DOUBTED = 3, 2
 TURNS = {"higher": "turns from lowering to raising", "lower": "turns from raising to lowering"}
 DOUBTS = {
@@ -35,8 +34,12 @@ def drivers(part: Part) -> Answer | None:
     if table.empty:
         return None
     short = what_holds(part)
-    if disputed := _names(part, table, Verdict.DISAGREE)[:MOST_DOUBTED]:
-        short += f" Labs disagree on {listed(disputed)}."
+    between_labs = [row for _, row in table.iterrows() if row["verdict"] == Verdict.BETWEEN]
+    for row in between_labs[:1]:
+        short += f" {_between_labs(part, row)}, but too few compared it with another to be sure."
+    disputed = [row for _, row in table.iterrows() if row["verdict"] == Verdict.DISAGREE]
+    if disputed:
+        short += f" Labs disagree on {listed(_subject(part, r) for r in disputed[:MOST_DOUBTED])}."
     if markers := _names(part, table, Verdict.MARKS_LABS)[:MOST_DOUBTED]:
         verb = "tell" if len(markers) > 1 else "tells"
         short += f" {capitalised(listed(markers))} only {verb} labs apart."
@@ -44,11 +47,16 @@ def drivers(part: Part) -> Answer | None:
     evidence = [
         *(_effect(part, row) for row in _firm(table)),
         *(
+            f"{_between_labs(part, row)}: the difference is {part.amount(row['between_labs'])}"
+            f"{between(row, 'between_labs')}. Anything else that those labs share may be the cause."
+            for row in between_labs
+        ),
+        *(
             f"{doubt}: {'; '.join(names)}."
             for verdict, doubt in DOUBTS.items()
             if (names := _names(part, table, verdict))
         ),
-        *(_dispute(part, row) for _, row in table[table["verdict"] == Verdict.DISAGREE].iterrows()),
+        *(_dispute(part, row) for row in disputed),
         *_model(part),
         *_thresholds(part),
     ]
@@ -80,16 +88,19 @@ def _names(part: Part, table: pd.DataFrame, verdict: Verdict) -> list[str]:
     return [_name(part, name) for name in table.loc[table["verdict"] == verdict, "feature"]]
 
 
-def _level(part: Part, row: pd.Series) -> str:
-    return (
-        f"{_name(part, row['feature'])} “{level_label(part.schema[row['feature']], row['level'])}”"
+def _subject(part: Part, row: pd.Series) -> str:
+    """Name a row's input and, of a category, its level."""
+    name, level = (
+        _name(part, row["feature"]),
+        level_label(part.schema[row["feature"]], row["level"]),
     )
+    return f"{name} “{in_sentence(level)}”" if level else name
 
 
 def _trend(part: Part, row: pd.Series) -> str:
     rises = row["effect"] > 0
     if row["level"]:
-        text = f"is {'higher' if rises else 'lower'} with {_level(part, row)}"
+        text = f"is {'higher' if rises else 'lower'} with {_subject(part, row)}"
     else:
         text = f"{'rises' if rises else 'falls'} with {_name(part, row['feature'])}"
     if row["verdict"] == Verdict.HOLDS:
@@ -99,7 +110,7 @@ def _trend(part: Part, row: pd.Series) -> str:
 
 def _effect(part: Part, row: pd.Series) -> str:
     if row["level"]:
-        change = f"With {_level(part, row)} in place of the others"
+        change = f"With {_subject(part, row)} in place of the others"
     else:
         unit = part.schema[row["feature"]].unit
         ends = f"from {brief(row['low'])} to {brief(row['high'])} {unit}".rstrip()
@@ -116,8 +127,13 @@ def _effect(part: Part, row: pd.Series) -> str:
     return text
 
 
+def _between_labs(part: Part, row: pd.Series) -> str:
+    side = "higher" if row["between_labs"] > 0 else "lower"
+    return f"Results are {side} in the labs that used {_subject(part, row)}"
+
+
 def _dispute(part: Part, row: pd.Series) -> str:
-    name = _level(part, row) if row["level"] else _name(part, row["feature"])
+    name = _subject(part, row)
     seen, adjusted = row["labs_agree_unadjusted"], row["labs_agree"]
     text = (
         f"Labs disagree on {name}: the result {'rose' if row['effect'] > 0 else 'fell'} with it in "

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from mixlens.analysis.screening import FEW_SOURCES
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.content import Part
 from mixlens.outputs.words import capitalised, counted, cut_short, in_sentence, level_label, listed
@@ -16,22 +17,12 @@ def limits(part: Part) -> Answer | None:
         return None
     names = {code: in_sentence(level_label(part.schema[TYPE], code)) for code in table["scm_type"]}
     kept = part.table("screening_levels")["reducing_below"].iloc[0]
-    found = [
-        f"{names[scm['scm_type']]} {_limit(scm, 'pooled_')}"
-        for _, scm in table.dropna(subset="pooled_limit_pct").iterrows()
-    ]
-    weakening = table.loc[table["pooled_limit_pct"].isna(), "scm_type"].map(names)
-    sentences = []
-    if found:
-        sentences.append(
-            f"Mean strength stays at {kept:.0%} of the control's or more, up to these shares of "
-            f"the binder: {listed(cut_short(found, MOST_NAMED))}."
-        )
-    if len(weakening):
-        sentences.append(
-            f"{capitalised(listed(weakening))} lost strength at the first level tested."
-        )
-    sentences.append("These screen materials, and are no design limits.")
+    found = [f"{names[scm['scm_type']]} {_brief_limit(scm)}" for _, scm in table.iterrows()]
+    short = (
+        f"Mean strength stays at {kept:.0%} of the control's, or more, up to these shares of the "
+        f"binder (with 95% intervals): {listed(cut_short(found, MOST_NAMED))}. These screen "
+        "materials, and are no design limits."
+    )
     evidence = [
         "A replacement limit is the share of the binder that an SCM (a supplementary cementitious "
         f"material) can take before the mean strength first falls below {kept:.0%} of the "
@@ -41,7 +32,7 @@ def limits(part: Part) -> Answer | None:
         "paper. Neither is a design limit: they say nothing of durability or your own material.",
         *(_line(scm, names[scm["scm_type"]]) for _, scm in table.iterrows()),
     ]
-    return Answer("Screening", "How much cement can be replaced?", " ".join(sentences), evidence)
+    return Answer("Screening", "How much cement can be replaced?", short, evidence)
 
 
 def _line(scm: pd.Series, name: str) -> str:
@@ -59,6 +50,14 @@ def _line(scm: pd.Series, name: str) -> str:
     if scm["sources"]:
         text += f" in {counted(scm['sources'], 'lab')}"
     return f"{text}. By the paper's rule: {_limit(scm, '')}. {scm['note']}".rstrip()
+
+
+def _brief_limit(scm: pd.Series) -> str:
+    text = "none" if pd.isna(scm["pooled_limit_pct"]) else _limit(scm, "pooled_")
+    low, high = scm[["pooled_limit_low", "pooled_limit_high"]]
+    if 0 < scm["sources"] <= FEW_SOURCES:
+        return f"{text} (only {counted(scm['sources'], 'lab')})"
+    return f"{text} ({low:.0f} to {high:.0f})" if pd.notna(high) and high - low >= 1 else text
 
 
 def _limit(scm: pd.Series, prefix: str) -> str:

@@ -49,10 +49,15 @@ def _design(part: Part, rows: pd.DataFrame) -> Outcome:
         f"named one in {named} of {counted(labs, 'lab')}"
     )
     if named:
-        side = "less" if careful["saving"] > 0 else "more"
+        saving = careful["saving"]
+        side = (
+            f"{abs(saving):.0%} {'less' if saving > 0 else 'more'}"
+            if round(saving, 2)
+            else "no less"
+        )
         short += (
-            f", and {round(careful['met'] * named)} reached it, with {abs(careful['saving']):.0%} "
-            f"{side} CO₂ than the lab's average passing mix"
+            f", and {round(careful['met'] * named)} reached it, with {side} CO₂ than the lab's "
+            "average passing mix"
         )
     more = (
         "It had three trial mixes to go on. Of mixes picked by the prediction alone, "

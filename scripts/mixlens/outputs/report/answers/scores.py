@@ -48,7 +48,9 @@ def useless_models(part: Part, validation: str) -> Iterator[str]:
     scores = untuned_scores(part, validation)
     models = scores.drop(BASELINE).itertuples()
     if labels := [model.label for model in models if not beats_guessing(model.rmse, scores)]:
-        yield f"No better than guessing the average {WHERE[validation]}: {listed(labels)}."
+        has_extras = part.schema.extras and validation == part.data.holdout
+        where = WHERE[validation] + (", without the extra inputs" if has_extras else "")
+        yield f"No better than guessing the average {where}: {listed(labels)}."
 
 
 def model_name(model: str, label: str) -> str:
