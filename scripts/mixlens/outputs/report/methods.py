@@ -74,8 +74,9 @@ def _models(study: Study, part: Part) -> Iterator[str]:
 def _holdout(content: Content) -> Iterator[str]:
     study, parts = content.study, content.parts.values()
     yield (
-        "The recommended model is an ensemble of trees with a Gaussian process that gives each lab "
-        "its own offset, curve and noise."
+        "The recommended model is a Gaussian process that gives each lab its own offset, curve and "
+        "scatter, blended with boosted trees in a new lab. Known laws, such as those of water and "
+        "age, are built into its form, so they are assumed and not found."
     )
     if any(part.data.has_sources for part in parts):
         yield (
