@@ -8,6 +8,7 @@ from running.messages import JobFailedError, Order
 from running.terminal import Run, step_name, take_over
 from running.workers import Workers
 
+UNREACHED_JOBS_PER_SECOND = 100
 WORKERS = Workers()
 # Unlike Snakemake's own lock, this one ends with the process, so a killed run can resume.
 RUNNING = FileLock(".snakemake/running.lock", blocking=False)
@@ -44,6 +45,16 @@ def possible_targets():
         yield from (*plan.table_files, *plan.figure_files(*FORMATS))
 
 
+def drop_idle_rate_limit(scheduler):
+    """Under a limit, each finished job leaves a timer that wakes the scheduler every second.
+
+    After a few hundred jobs that takes a whole core, for a default limit that no run reaches.
+    """
+    limit = scheduler.job_rate_limiter
+    if limit and limit.max_jobs / limit.timespan >= UNREACHED_JOBS_PER_SECOND:
+        scheduler.job_rate_limiter = None
+
+
 def wants_snakemakes_output(shown):
     return shown.dryrun or shown.printshellcmds or shown.verbose or shown.quiet or shown.debug_dag
 
@@ -57,6 +68,7 @@ onstart:
         RUNNING.acquire()
     except Timeout:
         sys.exit("Another run is at work in this folder.")
+    drop_idle_rate_limit(workflow.scheduler)
 
 
 onsuccess:
