@@ -24,7 +24,7 @@ def add_to(commands: Commands) -> None:
     design = commands.add_parser("design", help=about, description=ONE_OR_SEVERAL)
     _add_goal(design)
     design.add_argument(
-        "--batch", type=float, default=20, metavar="LITRES", help="for -o FILE.xlsx; default: 20"
+        "--batch", type=float, metavar="LITRES", help="the batch sheet's volume; default: 20"
     )
     design.add_argument("--plot", type=Path, metavar="FILE", help="draw the trade-off")
     design.set_defaults(action=_design)
@@ -77,7 +77,7 @@ def _goal(arguments: argparse.Namespace, lever: str | None) -> "Goal":
 
 
 def _design(arguments: argparse.Namespace) -> int:
-    from mixlens.design.batch import batch_workbook
+    from mixlens.design.batch import USUAL_LITRES, batch_table, batch_workbook
     from mixlens.design.search import design
     from mixlens.design.subjects import lever_of
     from mixlens.sheet.export import save_bytes
@@ -87,8 +87,11 @@ def _design(arguments: argparse.Namespace) -> int:
     predictor = load_predictor(arguments)
     goal, lab = _goal(arguments, lever_of(predictor)), predictor.lab(arguments.trials)
     result = design(lab, arguments.mixes, goal, arguments.vary)
+    litres, tables = USUAL_LITRES if arguments.batch is None else arguments.batch, _tables(result)
+    if arguments.batch is not None:
+        tables.append(_text("To batch:", batch_table(lab, result.mixes.iloc[:1], litres)))
     if arguments.output and arguments.output.suffix.casefold() == ".xlsx":
-        save_bytes(batch_workbook(lab, result.mixes, arguments.batch, result), arguments.output)
+        save_bytes(batch_workbook(lab, result.mixes, litres, result), arguments.output)
     else:
         write(result.mixes, arguments.output, result.request.space.new.sheet.dialect)
     if arguments.plot:
@@ -96,7 +99,7 @@ def _design(arguments: argparse.Namespace) -> int:
 
         picture = trade_off_picture(result, arguments.plot.suffix[1:].casefold())
         save_bytes(picture, arguments.plot)
-    say(result.headline, *result.notes, *_tables(result))
+    say(result.headline, *result.notes, *tables)
     return 0 if result.found else 1
 
 

@@ -1,4 +1,4 @@
-"""How well mixes answer a request, and the search for better ones."""
+"""How well mixes answer a request."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -9,21 +9,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mixlens.design.choice import Flags, best_first
-from mixlens.design.front import distinct, pareto, spread_out
 from mixlens.design.request import Request
 from mixlens.design.space import described
-from mixlens.design.subjects import CO2, COST
-from mixlens.labs.forecast import Floats, Positions
+from mixlens.labs.forecast import Positions
 from mixlens.trained.description import Description
 
 ROUNDING = 1e-9
-FIRST_STEP, LAST_STEP = 0.15, 0.02
-CHILDREN, CHILDREN_OF_THE_FRONT = 450, 150
 HOPELESS = 0.01
 """Below this chance the widest interval would win, so the nearest prediction does."""
-ELITE = 12
-DIFFERENT = 0.25
-"""Two mixes really differ if a varied material does, by this share of its range."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +62,10 @@ class Pool:
     @property
     def sound(self) -> Flags:
         """Which mixes lie inside the data and meet the exact requirements."""
-        return ((self.standing["breach"] == 0) & (self.standing["outside"] == 0)).to_numpy()
+        return np.asarray((self.standing[["breach", "outside"]] == 0).all(axis=1))
 
     def qualifies(self, confidence: float) -> Flags:
-        return self.sound & (self.standing["chance"] >= confidence - ROUNDING).to_numpy()
+        return self.sound & np.asarray(self.standing["chance"] >= confidence - ROUNDING, bool)
 
     def ranked(self, confidence: float) -> Positions:
         standing = self.standing
@@ -82,12 +75,17 @@ class Pool:
         return order[np.lexsort(faults.T)]
 
 
-def appraise(request: Request, entered: pd.DataFrame) -> Pool:
+def appraise(request: Request, entered: pd.DataFrame | None = None) -> Pool:
+    """Appraise these mixes, or else the first candidates, each in the lab that it names."""
+    mixes = request.candidates if entered is None else described(entered, request.lab.predictor)
+    entered = request.space.mixes if entered is None else entered
+    labs = request.known_labs(mixes.mixes)
+    pools = (_in_one_lab(request, entered, mixes.take(labs == lab)) for lab in labs.unique())
+    return reduce(Pool.joined, pools)
+
+
+def _in_one_lab(request: Request, entered: pd.DataFrame, mixes: Description) -> Pool:
     subjects, goal = request.subjects, request.goal
-    if (labs := request.known_labs(entered)).nunique() > 1:
-        return reduce(Pool.joined, (appraise(request, own) for _, own in entered.groupby(labs)))
-    is_first = entered is request.space.mixes
-    mixes = request.candidates if is_first else described(entered, request.lab.predictor)
     outlooks = {test: request.outlook(mixes, test) for test in request.tests}
     values = subjects.measure(mixes)
     values[subjects.main] = outlooks[request.main_test].prediction
@@ -118,50 +116,3 @@ def appraise(request: Request, entered: pd.DataFrame) -> Pool:
     }
     tables = (pd.DataFrame(table, values.index) for table in (chances, standing))
     return Pool(entered.loc[values.index], mixes, values, *tables)
-
-
-def explore(request: Request, rounds: int, with_front: bool) -> Pool:
-    """Appraise the candidates and, if more can be made, breed them from the best so far."""
-    space, generator = request.space, np.random.default_rng(0)
-    pool = appraise(request, space.mixes)
-    if (blend := space.blend) is None:
-        return pool
-    for step in np.geomspace(FIRST_STEP, LAST_STEP, rounds):
-        amounts, order = space.amounts(pool.mixes), pool.ranked(request.confidence)
-        parents = np.r_[order[:ELITE], different(request, pool, order, ELITE // 2)]
-        children = [blend.near(amounts[parents], CHILDREN, step, generator)]
-        if with_front and len(front := trade_off(request, pool, 2 * ELITE)):
-            children.append(blend.near(amounts[front], CHILDREN_OF_THE_FRONT, step, generator))
-        unseen = {*map(tuple, np.vstack(children))} - {*map(tuple, amounts)}
-        if unseen:
-            pool = pool.joined(appraise(request, space.made_of(np.array(sorted(unseen)))))
-    return pool
-
-
-def different(request: Request, pool: Pool, order: Positions, count: int) -> Positions:
-    """Return the best in this order that really differ from one another."""
-    if not request.space.blend:
-        return order[: 1 if request.space.varied else count]
-    amounts, tested = pool.mixes.iloc[order], request.space.tested
-    telling = [name for name in tested if not request.subjects.is_aggregate(name)] or list(tested)
-    spans = np.array([np.ptp(tested[name]) or 1 for name in telling])
-    return order[distinct(amounts[telling].to_numpy() / spans, count, DIFFERENT)]
-
-
-def axes(request: Request, pool: Pool) -> list[str]:
-    """Name what is traded: the totals that are known, or else the objective, and then strength."""
-    known = [t for t in (CO2, COST) if t in pool.values and pool.values[t].notna().all()]
-    exact_aim = [] if request.test_of(request.objective) else [request.objective.subject]
-    return [*(known or exact_aim), request.subjects.main]
-
-
-def trade_off(request: Request, pool: Pool, count: int) -> Positions:
-    """Return mixes that no other beats on every axis, among those that meet all but strength."""
-    others = [r for r in request.goal.requirements if request.test_of(r) != request.main_test]
-    likely = pool.sound & (pool.chances[others].prod(axis=1) >= request.confidence).to_numpy()
-    rows = np.flatnonzero(likely if likely.any() else pool.sound)
-    names, aim = axes(request, pool), request.objective
-    signs = [*(aim.sign if name == aim.subject else 1 for name in names[:-1]), -1]
-    losses: Floats = pool.values[names].to_numpy()[rows] * signs
-    front = pareto(losses)
-    return rows[front[np.sort(spread_out(losses[front], count)).astype(int)]]

@@ -91,4 +91,5 @@ def rounded(amounts: Floats, low: Floats, high: Floats, most: Floats) -> Floats:
     """
     per_unit = 10 ** np.maximum(np.ceil(np.log10(FEWEST_STEPS / np.where(most, abs(most), 1))), 0)
     lowest, highest = np.ceil(low * per_unit - 1e-9), np.floor(high * per_unit + 1e-9)
-    return np.clip(np.round(amounts * per_unit), lowest, highest) / per_unit + 0.0
+    steps: Floats = np.clip(np.round(amounts * per_unit), lowest, highest)
+    return np.asarray(steps / per_unit + 0.0)  # Adding 0 turns -0 into 0.

@@ -61,7 +61,7 @@ def draw(view: LabView, generator: np.random.Generator) -> Floats:
     variances, directions = np.linalg.eigh(view.covariance)
     root = directions * np.sqrt(np.maximum(variances, 0))
     steps = generator.standard_normal((DRAWS // 2, len(root))) @ root.T
-    return view.forecast.centre + np.vstack([steps, -steps])
+    return np.asarray(view.forecast.centre + np.vstack([steps, -steps]))
 
 
 def _best_of(scores: Floats, castable: Flags, taken: list[int]) -> int:

@@ -17,24 +17,18 @@ def _draw(design: Design) -> Figure:
     *costs, strength = design.axes
     figure, axes = panels(len(costs) or 1, 2, 3.2, sharey=True)
     mixes = design.trade_off
-    groups = {
-        "Meets the requirements": (mixes[mixes["qualifies"]], {"color": BLUE}),
-        "Too likely to miss them": (
-            mixes[~mixes["qualifies"]],
-            {"color": GREY, "fillstyle": "none"},
-        ),
-        "The design" if design.found else "The closest": (
-            design.mixes.iloc[:1],
-            {"color": RED, "marker": "*", "markersize": 12},
-        ),
-        "The starting mix": (design.start, {"color": "black", "marker": "s", "markersize": 6}),
-    }
+    first = "The design" if design.found else "The closest"
+    groups = [
+        ("Meets the requirements", mixes[mixes["qualifies"]], "o", 4, BLUE, BLUE),
+        ("Too likely to miss them", mixes[~mixes["qualifies"]], "o", 4, GREY, "none"),
+        (first, design.mixes.iloc[:1], "*", 12, RED, RED),
+        ("The starting mix", design.start, "s", 6, "black", "black"),
+    ]
     for panel, cost in zip(axes, costs or ["chance"], strict=True):
-        for label, (points, look) in groups.items():
+        for label, points, marker, size, edge, face in groups:
             if len(points):
-                panel.plot(
-                    points[cost], points[strength], ls="", label=label, **{"marker": "o"} | look
-                )
+                x, y = points[cost], points[strength]
+                panel.plot(x, y, marker, ms=size, mec=edge, mfc=face, label=label)
         panel.set_xlabel(design.axes.get(cost, "Chance"))
     axes[0].set_ylabel(f"Predicted: {design.axes[strength]}")
     shared_legend(figure, axes)

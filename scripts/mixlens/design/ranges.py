@@ -21,7 +21,7 @@ RARE_SHARE = 0.02
 AIR = 0.02
 FINELY_WEIGHED_KG = 20
 FIRST_SAMPLE = 1000
-OPTIONAL_ROLES = (MaterialRole.SCM, MaterialRole.FILLER, MaterialRole.FIBER)
+OPTIONAL_ROLES = (MaterialRole.SCM, MaterialRole.FILLER, MaterialRole.ADMIXTURE, MaterialRole.FIBER)
 
 
 def weighed_columns(start: pd.DataFrame, subjects: Subjects) -> dict[str, str]:

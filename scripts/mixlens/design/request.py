@@ -9,11 +9,10 @@ from typing import Self
 import pandas as pd
 
 from mixlens.core.settings.material import Figure
-from mixlens.design.ranges import blend_space, weighed_columns
+from mixlens.design.candidates import candidate_space
 from mixlens.design.requirements import Goal, Objective, Requirement
 from mixlens.design.space import Space, described
 from mixlens.design.subjects import AGE, CO2, COST, Subjects, check_ages_agree
-from mixlens.design.sweep import sweep_space
 from mixlens.errors import InputError
 from mixlens.labs.lab import LabView
 from mixlens.mix import physical
@@ -21,11 +20,10 @@ from mixlens.predict import UserLab
 from mixlens.recipes.columns import USUAL_AGE_DAYS
 from mixlens.sheet.units import name_key
 from mixlens.trained.description import Description
-from mixlens.trained.new_mixes import MixTable, NewMixes, located
+from mixlens.trained.new_mixes import MixTable
 from mixlens.trained.outlook import Outlook
 
 FIGURES: dict[str, Figure] = {CO2: "co2_kg_per_kg", COST: "price_per_kg"}
-MOST_LISTED = 20_000
 
 
 @dataclass(frozen=True)
@@ -52,24 +50,22 @@ class Request:
     @classmethod
     def read(cls, lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str]) -> Self:
         subjects, new = Subjects(lab.predictor), lab.predictor.read(mixes).checked()
-        if new.layout.engineered != lab.predictor.layout.engineered:
-            names = ", ".join(subjects.variables)
-            raise InputError(new.sheet.path, f"give it the columns of the study's table: {names}.")
         goal = subjects.resolve(goal)
-        names = [vary] if isinstance(vary, str) else vary
-        varied = tuple(dict.fromkeys(subjects.find(name, "vary") for name in names))
-        _check_start(new)
         ages = new.imputed.get(AGE, pd.Series()).dropna()
         if ages.nunique() == 1:
             goal = _at_own_age(goal, ages.iloc[0])
         check_ages_agree(goal, subjects, ages.iloc[0] if len(ages) else USUAL_AGE_DAYS)
-        space = _listed(new, varied) if len(new.mixes) > 1 else _around(new, subjects, goal, varied)
-        return cls(lab, subjects, goal, space)
+        columns = [vary] if isinstance(vary, str) else list(vary)
+        return cls(lab, subjects, goal, candidate_space(new, subjects, goal, columns))
 
     @property
     def objective(self) -> Objective:
         usual = self.subjects.usual_objective(self.space.varied)
         return self.goal.objective or usual or Objective(self.subjects.main, maximize=True)
+
+    @property
+    def asked(self) -> list[Requirement | Objective]:
+        return [*self.goal.requirements, self.objective]
 
     @property
     def confidence(self) -> float:
@@ -79,13 +75,13 @@ class Request:
     @cached_property
     def tests(self) -> list[Test]:
         """What must be predicted: the properties that the goal names, and always the main one."""
-        named = [*filter(None, map(self.test_of, (*self.goal.requirements, self.objective)))]
+        named = [*filter(None, map(self.test_of, self.asked))]
         return list(dict.fromkeys([self.main_test, *named]))
 
     @cached_property
     def main_test(self) -> Test:
         """The main property at the mix's own age, unless the goal names it at others alone."""
-        named = map(self.test_of, (*self.goal.requirements, self.objective))
+        named = map(self.test_of, self.asked)
         own = [test for test in named if test and test.property == self.subjects.main]
         latest = max(own, key=lambda test: test.age_days or math.inf, default=None)
         return latest or Test(self.subjects.main)
@@ -108,7 +104,7 @@ class Request:
     def known_labs(self, mixes: pd.DataFrame) -> pd.Series:
         """Return the lab of the table that each mix names as its source, or an empty text."""
         known = {name_key(name): name for name in self.lab.predictor.main.regressor.sources}
-        return mixes["source"].fillna("").map(name_key).map(known).fillna("")
+        return mixes["source"].map(lambda source: known.get(name_key(str(source)), ""))
 
     def source(self, mixes: pd.DataFrame) -> str | None:
         labs = self.known_labs(mixes).unique()
@@ -135,7 +131,7 @@ class Request:
             problem = f"name a numeric column to vary: one of {', '.join(varied)}."
             raise InputError("vary", f"{problem} To vary several, say what to minimize.")
         materials = self.lab.predictor.materials
-        named = {one.subject for one in (*self.goal.requirements, self.objective)}
+        named = {one.subject for one in self.asked}
         for total in sorted(named & FIGURES.keys() & self.subjects.totals.keys()):
             weighed, figure = self.candidates.masses, FIGURES[total]
             if lacking := physical.lacking(weighed, materials, figure):
@@ -149,63 +145,3 @@ def _at_own_age(goal: Goal, age_days: float) -> Goal:
     """Naming the mix's own age says nothing new, and must not make one test count as two."""
     own = (replace(r, age_days=None) if r.age_days == age_days else r for r in goal.requirements)
     return replace(goal, requirements=tuple(own))
-
-
-def _listed(new: NewMixes, varied: tuple[str, ...]) -> Space:
-    if varied:
-        problem = f"to vary {', '.join(varied)}, give one mix to start from, not {len(new.mixes)}."
-        raise InputError(new.sheet.path, problem)
-    if len(new.mixes) > MOST_LISTED:
-        problem = (
-            f"there are {len(new.mixes):,} mixes to choose among. Give {MOST_LISTED:,} at most."
-        )
-        raise InputError(new.sheet.path, problem)
-    reasons = [
-        *(f"row {row} is out of scope ({why})." for row, why in new.out_of_scope.items()),
-        *map(located, new.doubts),
-    ]
-    sound = new.imputed.drop(index=[doubt.row for doubt in new.doubts], errors="ignore")
-    if sound.empty:
-        raise InputError(new.sheet.path, *reasons)
-    notes = tuple(f"Not considered: {why}" for why in reasons)
-    mixes = new.mixes.loc[sound.index]
-    if "mix" in mixes:
-        mixes["mix"] = mixes["mix"].fillna("Row " + mixes.index.to_series().astype("str"))
-    return Space(new, mixes, notes=notes)
-
-
-def _check_start(new: NewMixes) -> None:
-    """Every design would inherit a slip in the starting mix."""
-    reasons = [f"the mix is out of scope ({why})." for why in new.out_of_scope.values()]
-    if len(new.mixes) == 1 and (problems := [*reasons, *map(located, new.doubts)]):
-        raise InputError(new.sheet.path, *problems)
-
-
-def _around(new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...]) -> Space:
-    # A fibre is a material by its name, but a mix states it by its volume.
-    columns = {name: column for column, name in weighed_columns(new.imputed, subjects).items()}
-    varied = tuple(dict.fromkeys(subjects.variable(columns.get(name, name)) for name in asked))
-    varied = varied or _usually_varied(new, subjects, goal)
-    if len(varied) == 1:
-        return sweep_space(new, subjects, varied[0])
-    if subjects.predictor.recipe.relative_to:
-        problem = "vary one column at a time: this study compares a mix with its one control."
-        raise InputError("vary", problem)
-    return blend_space(new, subjects, goal, varied)
-
-
-def _usually_varied(new: NewMixes, subjects: Subjects, goal: Goal) -> tuple[str, ...]:
-    aim = goal.objective.subject if goal.objective else None
-    if subjects.lever or not subjects.totals:
-        on_its_own = aim in subjects.variables and not subjects.predictor.recipe.relative_to
-        column = aim if on_its_own else subjects.lever
-        return (column,) if column else tuple(subjects.variables)
-    wanted = {r.subject for r in goal.requirements if r.at_least > 0}
-    if goal.objective and goal.objective.maximize:
-        wanted.add(goal.objective.subject)
-    start = new.imputed.iloc[0]
-    return tuple(
-        column if start[column] > 0 else subjects.variable(column)
-        for column, material in weighed_columns(new.imputed, subjects).items()
-        if start[column] > 0 or material in wanted
-    )

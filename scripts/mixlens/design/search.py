@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from mixlens.design import wording
-from mixlens.design.appraisal import Pool, appraise, axes, different, explore, trade_off
+from mixlens.design.appraisal import Pool, appraise
+from mixlens.design.exploration import axes, different, explore, trade_off
 from mixlens.design.printing import predicted_mixes
 from mixlens.design.request import Request
 from mixlens.design.requirements import Goal, Requirement

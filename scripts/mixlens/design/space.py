@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from mixlens.core.findings import Findings
@@ -36,7 +37,7 @@ class Space:
         return self.new.mixes.iloc[: 1 if self.varied else 0]
 
     def amounts(self, mixes: pd.DataFrame) -> Floats:
-        return mixes[list(self.columns)].fillna(0).to_numpy(float)
+        return np.nan_to_num(np.asarray(mixes[list(self.columns)], float))
 
     def made_of(self, amounts: Floats) -> pd.DataFrame:
         mixes = copies(self.mixes, len(amounts))

@@ -12,11 +12,12 @@ from mixlens.data.mixes import masses
 from mixlens.design.requirements import MAIN_RESULT, Goal, Objective, Requirement
 from mixlens.errors import InputError, nearest
 from mixlens.mix import physical
+from mixlens.mix.materials import Materials
 from mixlens.predict import Predictor
 from mixlens.sheet.units import name_key
 from mixlens.trained.description import Description
 
-CO2, COST, BINDER, WATER_BINDER = "co2", "cost", "binder", "w/b"
+CO2, COST, BINDER, WATER_BINDER, WATER_CEMENT = "co2", "cost", "binder", "w/b", "w/c"
 AGE = "age_days"
 PER_M3 = "kg/m³"
 
@@ -35,6 +36,7 @@ TOTALS = (
     Subject(COST, "Cost", "per m³", aliases=("cost_per_m3", "price")),
     Subject(BINDER, "Binder", PER_M3),
     Subject(WATER_BINDER, "Water/binder", aliases=("wb", "water_binder", "w/cm")),
+    Subject(WATER_CEMENT, "Water/cement", aliases=("wc", "water_cement")),
 )
 
 
@@ -104,6 +106,7 @@ class Subjects:
             COST: physical.cost_per_m3,
             BINDER: physical.binder,
             WATER_BINDER: physical.water_binder,
+            WATER_CEMENT: _water_cement,
         }
         known = {name: totals[name](weighed, materials) for name in self.totals}
         entered = mixes.mixes[
@@ -168,11 +171,23 @@ class Subjects:
         if recipe.relative_to:
             target = replace(schema[recipe.relative_to], name="", about="Compressive strength")
         label = target.about or target.name
-        aliases = [target.name, label.split()[0], recipe.for_property(key).measured]
+        measured = recipe.for_property(key).measured
+        spellings = (
+            a for column in recipe.columns if column.name == measured for a in column.aliases
+        )
+        aliases = [target.name, label.split()[0], measured, *(spellings if key else ())]
         if key == next(iter(self.predictor.properties)):
             aliases.append(MAIN_RESULT)
         ages = any(f.law == Law.AGE and f.name == AGE for f in (*schema.inputs, *schema.extras))
         return Subject(key or MAIN_RESULT, label, target.unit, ages, tuple(filter(None, aliases)))
+
+
+def _water_cement(masses: pd.DataFrame, materials: Materials) -> pd.Series:
+    water, cement = (
+        physical.total(masses, materials, role)
+        for role in (MaterialRole.WATER, MaterialRole.CEMENT)
+    )
+    return water / cement.where(cement > 0)
 
 
 def lever_of(predictor: Predictor) -> str | None:

@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.special import ndtri
 
 from mixlens.design import wording
-from mixlens.design.appraisal import Pool, appraise, explore
+from mixlens.design.appraisal import Pool, appraise
 from mixlens.design.choice import Flags, draw, most_informative, most_promising
+from mixlens.design.exploration import explore
 from mixlens.design.front import pareto, spread_out
 from mixlens.design.printing import trial_sheet
 from mixlens.design.request import Request, Test
@@ -53,7 +54,7 @@ def suggest(
     if request.goal.objective or any(map(request.test_of, request.goal.requirements)):
         request.check_objective()
         return promising_casts(request, explore(request, ROUNDS, with_front=False), count)
-    return _informative_casts(request, appraise(request, request.space.mixes), count)
+    return _informative_casts(request, appraise(request), count)
 
 
 def promising_casts(request: Request, pool: Pool, count: int) -> Suggestion:
@@ -107,16 +108,17 @@ def _shortlist(request: Request, pool: Pool) -> Positions:
 def _outcomes(request: Request, mixes: pd.DataFrame) -> tuple[Floats, Floats]:
     """Draw each mix's loss, and how far it would miss the requirements if it were known well."""
     described, generator = request.lab.predictor.describe(mixes), np.random.default_rng(0)
-    values, drawn = request.subjects.measure(described), {}
+    values = request.subjects.measure(described)
+    drawn: dict[Test, Floats] = {}
     for name in dict.fromkeys(test.property for test in request.tests):
         tests = [test for test in request.tests if test.property == name]
         results = _draw_results(request, described, tests, generator)
         drawn |= dict(zip(tests, np.split(results, len(tests), axis=2), strict=True))
 
     def results_for(asked: Requirement | Objective) -> Floats:
-        test = request.test_of(asked)
-        exact = None if test else values[asked.subject].to_numpy()
-        return drawn[test] if test else np.broadcast_to(exact, drawn[request.main_test].shape)
+        if test := request.test_of(asked):
+            return drawn[test]
+        return np.broadcast_to(values[asked.subject].to_numpy(), drawn[request.main_test].shape)
 
     loss = request.objective.sign * results_for(request.objective)[1]
     missed = sum(
@@ -149,4 +151,4 @@ def _untried(request: Request, mixes: pd.DataFrame) -> Flags:
     """Tell the mixes that are neither a trial mix nor a copy of an earlier candidate."""
     both = pd.concat([request.tried, mixes], ignore_index=True)
     inputs = both[[column.name for column in request.lab.predictor.layout.inputs]]
-    return ~inputs.round(6).duplicated().to_numpy()[len(request.tried) :]
+    return np.asarray(~inputs.round(6).duplicated())[len(request.tried) :]
