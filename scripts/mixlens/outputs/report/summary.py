@@ -8,7 +8,7 @@ from mixlens.outputs.report.answers.first_screen import overview_row
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.content import Content
 
-ERROR = "{title}: typically off by {error} for {where} (guessing the average: {guess})."
+ERROR = "{title}, for {where}: typically off by {error}. Guessing the average: {guess}."
 
 
 def summary(content: Content) -> str:

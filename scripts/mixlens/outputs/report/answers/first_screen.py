@@ -9,7 +9,7 @@ from mixlens.outputs.report.answers.drivers import drivers
 from mixlens.outputs.report.answers.formula import formula
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.answers.replays import replays
-from mixlens.outputs.report.answers.scores import recommended_scores, untuned_scores
+from mixlens.outputs.report.answers.scores import recommended_scores, shortfall, untuned_scores
 from mixlens.outputs.report.content import Content, Part
 from mixlens.outputs.report.printed import PrintedTable, printed_columns
 
@@ -50,6 +50,8 @@ def overview_row(part: Part) -> dict[str, object]:
         "error": part.amount(rmse),
         "guess": part.amount(scores.at[BASELINE, "rmse"]),
     }
+    if poor := shortfall(rmse, scores):
+        row["error"] = f"{row['error']} ({poor} than guessing)"
     for held in part.table("coverage").head(1).itertuples():
         row |= {"level": held.level, "width": part.amount(held.width), "held": held.coverage}
     if gain := accuracy.trial_gain(part):
