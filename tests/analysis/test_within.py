@@ -49,7 +49,9 @@ def test_a_real_effect_holds_though_the_model_prefers_a_mark_of_labs():
 def test_false_alarms_are_rare_and_intervals_cover():
     found = pd.concat(effects_of(labs(seed, count=8)) for seed in range(100))
     holds = (found["verdict"] == Verdict.HOLDS).groupby("feature").mean()
-    assert holds.drop("real").max() <= 0.05
+    # The rate is meant to be 5% at most, which 100 draws keep within 10%, 99 times in 100.
+    assert holds.drop("real").max() <= 0.10
+    assert holds["marker"] == 0
     assert holds["real"] >= 0.8
     real = found.loc["real"]
     truth = 4 * (real["high"] - real["low"])
