@@ -1,3 +1,3 @@
 """Tested, explained strength models from a table of concrete mixes."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
