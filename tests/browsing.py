@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import psutil
 from playwright.sync_api import Page, expect
 
-PATIENCE_SECONDS = 120
-expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 4)
+PATIENCE_SECONDS = 60
+expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
 
 
 @contextmanager
