@@ -5,6 +5,7 @@ Each rival is untuned, and is the best of its kind under the validation that it 
 
 import contextlib
 import sys
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 from harness import BUILT_IN, project
 from physics import broken_laws
+from sklearn.exceptions import ConvergenceWarning
 
 from mixlens.core.runs import Validation, Variant
 from mixlens.core.settings.study import Study
@@ -172,6 +174,7 @@ def show(title: str, figures: pd.DataFrame) -> None:
 
 
 def main(names: list[str]) -> None:
+    warnings.simplefilter("ignore", ConvergenceWarning)  # the paper's ANN, at its defaults
     chosen = {name: BUILT_IN[name] for name in names}
     figures = []
     with contextlib.chdir(project("real", chosen)):

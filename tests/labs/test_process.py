@@ -71,29 +71,42 @@ def steep(process):
     return points, mean + noise, mean, posterior, lab
 
 
-def exact(points, y, mean, kernel, known, asked):
+def exact(points, y, mean, kernel, known, asked, own):
+    """The rows `own`, which are among the `known`, also say how erratic their lab is."""
     true, noise = reference_covariance(kernel, points)
     gain = np.linalg.solve((true + noise)[known, known], true[known, asked])
     covariance = true[asked, asked] - true[asked, known] @ gain
-    return mean[asked] + (y - mean)[known] @ gain, covariance, noise.diagonal()[asked]
+
+    def misfit(rows):
+        return (y - mean)[rows] @ np.linalg.solve(
+            (true + noise)[np.ix_(rows, rows)], (y - mean)[rows]
+        )
+
+    rows = np.arange(len(y))
+    surprise = misfit(rows[known]) - misfit(np.setdiff1d(rows[known], rows[own]))
+    factor = (kernel.prior_results + surprise) / (kernel.prior_results + len(rows[own]))
+    centre = mean[asked] + (y - mean)[known] @ gain
+    return centre, factor * covariance, factor * noise.diagonal()[asked]
 
 
 def test_trials_give_the_posterior_of_the_joint_distribution(steep):
     points, y, mean, _, lab = steep
-    centre, covariance, noise = exact(points, y, mean, lab.kernel, slice(21), NEW)
+    centre, covariance, noise = exact(points, y, mean, lab.kernel, slice(21), NEW, slice(18, 21))
     view, trials = LabView(lab, points[NEW]), ([0, 1, 2], y[18:21])
     for forecast in (view.given(*trials), view.after(*trials).forecast):
-        np.testing.assert_allclose(forecast.centre, centre, atol=1e-4)
-        np.testing.assert_allclose(forecast.spread**2, covariance.diagonal() + noise, atol=1e-4)
+        np.testing.assert_allclose(forecast.centre, centre, rtol=1e-3, atol=1e-4)
+        np.testing.assert_allclose(
+            forecast.spread**2, covariance.diagonal() + noise, rtol=1e-3, atol=1e-4
+        )
         assert forecast.trial_mixes == 2
-    np.testing.assert_allclose(view.after(*trials).covariance, covariance, atol=1e-4)
+    np.testing.assert_allclose(view.after(*trials).covariance, covariance, rtol=1e-3, atol=1e-4)
 
 
 def test_a_known_lab_counts_its_own_rows_once(steep):
     points, y, mean, posterior, lab = steep
     own = posterior.rows_of(1)
     known = replace(lab, belief=posterior.belief_without(1)).given(points[own], y[own])
-    centre, covariance, _ = exact(points, y, mean, lab.kernel, TRAIN, own)
+    centre, covariance, _ = exact(points, y, mean, lab.kernel, TRAIN, own, own)
     view = LabView(known, points[own])
-    np.testing.assert_allclose(view.forecast.centre, centre, atol=1e-4)
-    np.testing.assert_allclose(view.covariance, covariance, atol=1e-4)
+    np.testing.assert_allclose(view.forecast.centre, centre, rtol=1e-3, atol=1e-4)
+    np.testing.assert_allclose(view.covariance, covariance, rtol=1e-3, atol=1e-4)

@@ -55,6 +55,15 @@ def test_a_7_day_result_informs_28_days_and_its_own_mix_most(model):
     assert (after.spread / before.spread).argmin() == 0
 
 
+def test_erratic_trials_widen_the_spread_and_calm_ones_narrow_it(table, model):
+    mixes = simulate(labs=1, seed=1).X
+    expected = model.predict(mixes[:4])
+    calm, erratic = (
+        model.lab(mixes[:4], expected + np.array([1, -1, 1, -1]) * by) for by in (0, 8)
+    )
+    assert np.all(erratic.forecast(mixes).spread > 2 * calm.forecast(mixes).spread)
+
+
 def test_trial_mixes_are_counted_and_not_their_rows(table, model):
     assert model.lab(table.X[:5], table.y[:5]).forecast(table.X).trial_mixes == 3
 

@@ -103,6 +103,8 @@ class Kernel:
     #: A fit makes up for that bend in so many rounds, or until it moves by less than this.
     rounds: int = 4
     settled: float = 0.003
+    #: How erratic a lab is shows in its results. The prior counts for so many of them.
+    prior_results: float = 4.0
     jitter: float = 1e-6
 
     def for_one_lab(self) -> Self:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,8 @@ class Lab:
     trees: SmoothTrees | None = None
     #: The last so many anchors are this lab's results.
     results: int = 0
+    #: The sum of their squared surprises, each of which is 1 in a typical lab.
+    misfit: float = 0.0
     trial_mixes: int = 0
     number: int = NEW_LAB
     own_lab: bool = False
@@ -66,15 +69,39 @@ class Lab:
         """This lab once it has measured `y`, on the model's scale, at these points."""
         lab, old = self.before_trials(), self.belief
         view = LabView(lab, points)
-        weights, precision, _ = view.learn(np.arange(len(points)), y)
+        lesson = view.learn(np.arange(len(points)), y)
+        weights, precision = lesson.weights, lesson.precision
         through = np.vstack([-view.gains.T, np.eye(len(points))])
         belief = Belief(
             old.anchors.followed_by(points),
             np.r_[old.weights, np.zeros(len(points))] + through @ weights,
             block_diag(old.explained, 0 * precision) + through @ precision @ through.T,
         )
-        results, mixes = lab.results + len(points), lab.trial_mixes + len(set(points.mix))
-        return replace(lab, belief=belief, results=results, trial_mixes=mixes)
+        return replace(lab.counting(points, lesson.misfit), belief=belief)
+
+    def counting(self, points: Points, misfit: float) -> "Lab":
+        """This lab with its tallies raised by some results."""
+        return replace(
+            self,
+            results=self.results + len(points),
+            misfit=self.misfit + misfit,
+            trial_mixes=self.trial_mixes + len(set(points.mix)),
+        )
+
+    @property
+    def inflation(self) -> float:
+        """How widely this lab's results scatter, in the spreads of a typical lab."""
+        prior = self.kernel.prior_results
+        return float(np.sqrt((prior + self.misfit) / (prior + self.results)))
+
+
+class Lesson(NamedTuple):
+    """What some results teach: `coefficients` are those of every mix in the view."""
+
+    weights: Floats
+    precision: Floats
+    misfit: float
+    coefficients: Floats
 
 
 class _Prior:
@@ -107,14 +134,22 @@ class LabView:
         self._anchored = self._to_anchors.covariance()
         #: What each mix's result would take from each anchor's weight.
         self.gains: Floats = self._anchored @ belief.explained
-        #: The variance of a result about the mix's true value.
-        self.noise: Floats = kernel.scatter_variance(points)
+        self._scatter = kernel.scatter_variance(points)
         self._variance = kernel.variance(points) - (self.gains * self._anchored).sum(axis=1)
-        self.forecast = self._forecast(self._coefficients, self._variance, new_mixes=0)
+        self.forecast = self._forecast(lab, self._coefficients, self._variance)
 
-    @cached_property
+    @property
     def covariance(self) -> Floats:
         """The covariance of the mixes' true values."""
+        return self._lab.inflation**2 * self._covariance
+
+    @property
+    def noise(self) -> Floats:
+        """The variance of a result about its mix's true value."""
+        return self._lab.inflation**2 * self._scatter
+
+    @cached_property
+    def _covariance(self) -> Floats:
         return self._between.covariance() - self.gains @ self._anchored.T
 
     def given(self, rows: ArrayLike = (), measured: ArrayLike = ()) -> Forecast:
@@ -123,10 +158,11 @@ class LabView:
         if not len(rows):
             return self.forecast
         view = self._before_trials
-        _, precision, coefficients = view.learn(rows, self._lab.scale.encode(values))
-        cross = view.covariance[:, rows]
-        variance = view._variance - ((cross @ precision) * cross).sum(axis=1)
-        return view._forecast(coefficients, variance, len(set(self._points.mix[rows])))
+        lesson = view.learn(rows, self._lab.scale.encode(values))
+        cross = view._covariance[:, rows]
+        variance = view._variance - ((cross @ lesson.precision) * cross).sum(axis=1)
+        lab = view._lab.counting(self._points[rows], lesson.misfit)
+        return view._forecast(lab, lesson.coefficients, variance)
 
     def after(self, rows: ArrayLike, measured: ArrayLike) -> "LabView":
         """The whole view once those rows have been measured. It costs more than `given`."""
@@ -134,14 +170,14 @@ class LabView:
         lab = self._lab.given(self._points[rows], self._lab.scale.encode(values))
         return LabView(lab, self._points)
 
-    def learn(self, rows: Positions, y: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return the weights of these results, their precision, and every row's coefficients.
+    def learn(self, rows: Positions, y: Floats) -> Lesson:
+        """Condition on results, on the model's scale.
 
         A result that contradicts a law flattens a slope, and later rounds move the rest of it
         into the level.
         """
         kernel, points, gains = self._lab.kernel, self._points[rows], self.gains[rows]
-        covariance = self.covariance[np.ix_(rows, rows)] + kernel.scatter(points)
+        covariance = self._covariance[np.ix_(rows, rows)] + kernel.scatter(points)
         precision: Floats = np.asarray(np.linalg.inv(covariance), dtype=float)
         coefficients, weights = self._coefficients, np.zeros(len(self._points))
         surprise = y - (coefficients[rows] * points.basis).sum(axis=1)
@@ -153,7 +189,8 @@ class LabView:
             before, bend = bend, kernel.bend(points, coefficients[rows])
             if np.abs(bend - before).max() < kernel.settled:
                 break
-        return weights[rows], precision, coefficients
+        telling = weights[rows] * (points.reach > 0)  # a ratio without a dose teaches nothing
+        return Lesson(weights[rows], precision, float(telling @ covariance @ telling), coefficients)
 
     @cached_property
     def _between(self) -> _Prior:
@@ -164,11 +201,10 @@ class LabView:
         lab = self._lab.before_trials()
         return self if lab is self._lab else LabView(lab, self._points)
 
-    def _forecast(self, coefficients: Floats, variance: Floats, new_mixes: int) -> Forecast:
-        lab = self._lab
+    def _forecast(self, lab: Lab, coefficients: Floats, variance: Floats) -> Forecast:
         centre = lab.kernel.centre(self._points, coefficients)
-        spread = np.sqrt(np.maximum(variance, 0) + self.noise)
-        return Forecast(centre, spread, lab.scale, lab.trial_mixes + new_mixes, lab.own_lab)
+        spread = lab.inflation * np.sqrt(np.maximum(variance, 0) + self._scatter)
+        return Forecast(centre, spread, lab.scale, lab.trial_mixes, lab.own_lab)
 
 
 def checked_results(measured: ArrayLike, rows: int) -> Floats:

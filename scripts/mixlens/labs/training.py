@@ -39,7 +39,8 @@ def train(
 
     # Threads would change the rounding, and with it the path of the kernel search.
     with threadpool_limits(1):
-        rows = _sample_in_runs(points, generator)[: effort.kernel_rows]
+        rows = _sample_in_runs(points, generator)
+        rows = rows[points.reach[rows] > 0][: effort.kernel_rows]
         counts = [ramps.count for ramps in encoder.ramps]
         evidence = Evidence(points[rows], target[rows], points.lab.max() + 1, counts)
         kernel = evidence.most_probable_kernel(effort.iterations)
