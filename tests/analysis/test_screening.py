@@ -54,7 +54,7 @@ def test_a_rebound_after_a_dip_does_not_count():
 def test_a_curve_that_never_drops_is_not_extrapolated():
     row = screened((5, 1.1), (10, 1.05))
     assert (row["limit_pct"], row["limit_reached"], row["group"]) == (10, False, "moderate")
-    assert "two sources" in row["note"]
+    assert "two labs" in row["note"]
 
 
 def test_a_curve_that_starts_below_has_no_range():

@@ -8,11 +8,11 @@ from mixlens.core.findings import Finding
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.report import page
 from mixlens.outputs.report.answers import accuracy, comparison
-from mixlens.outputs.report.answers.drivers import drivers
+from mixlens.outputs.report.answers.drivers import drivers, what_holds
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.answers.replays import replays
 from mixlens.outputs.report.content import Content, Part
-from support import UHPC_DEMO, study
+from support import CONCRETE_DEMO, UHPC_DEMO, dataset, study
 
 
 def metrics(holdout="new_source", **rmse):
@@ -106,19 +106,32 @@ def test_only_what_holds_within_labs_is_stated_as_a_finding(uhpc):
     assert "129" not in str(answer)
 
 
+def test_two_measures_of_one_thing_are_one_finding():
+    names = ["water_cement", "water_binder", "age_days"]
+    table = pd.DataFrame({"feature": names, "effect": [-9, -8, 7], "level": ""})
+    table = table.assign(verdict="holds across labs", labs_agree=9, labs_varied=9)
+    assert what_holds(Part(dataset("compressive", **CONCRETE_DEMO), {"drivers": table})) == (
+        "Compressive strength falls with water / cement (9 of 9 labs) and rises with age (9 of 9 "
+        "labs)."
+    )
+
+
 def test_limits_name_each_ash_and_say_what_they_are_not(ash):
     limit = {"limit_pct": [26.66, 30, None], "limit_reached": [True, False, True]}
     screening = pd.DataFrame(limit).join(pd.DataFrame(limit).add_prefix("pooled_"))
     screening = screening.assign(
         scm_type=["RHA", "WSA", "XYZ"], pooled_limit_low=[19, 0, 0], pooled_limit_high=32.4
     ).assign(mixes=9, sources=[10, 2, 3], note="")
-    levels = pd.DataFrame({"reducing_below": [0.98]})
+    levels = pd.DataFrame({"rule": ["pooled", "paper"], "level": [20.0, 19.5]})
+    levels = levels.assign(scm_type="XYZ", reducing_below=0.98)
     answer = limits(Part(ash, {"screening": screening, "screening_levels": levels}))
     assert answer.short.endswith(
-        "rice husk ash 26.7% (19 to 32), wheat straw ash at least 30.0% (only 2 labs) and XYZ none "
-        "(0 to 32). These screen materials, and are no design limits."
+        "rice husk ash 26.7% (19 to 32), wheat straw ash at least 30.0% (only 2 labs) and XYZ "
+        "under 20.0% (up to 32). These screen materials, and are no design limits."
     )
-    assert answer.evidence[-1].startswith("XYZ (the table does not spell it out): none")
+    assert answer.evidence[-1].startswith("XYZ (the table does not spell it out): under 20.0%")
+    assert answer.evidence[-1].endswith("By the paper's rule: under 19.5%.")
+    assert "at least 30.0% (95% interval from 0.0)" in answer.evidence[-2]
 
 
 def test_a_replay_in_a_handful_of_labs_makes_no_headline(uhpc):

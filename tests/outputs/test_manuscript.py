@@ -2,6 +2,8 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
+from datetime import date
 
 import docx
 import pandas as pd
@@ -12,25 +14,32 @@ from hypothesis import strategies as st
 from mixlens.outputs.catalogue import catalogue
 from mixlens.outputs.headings import FEATURE, RMSE, Heading
 from mixlens.outputs.report.audit import row_ranges
-from mixlens.outputs.report.content import Part
-from mixlens.outputs.report.printed import HEADINGS, printed_columns
+from mixlens.outputs.report.content import Content, Part
+from mixlens.outputs.report.printed import HEADINGS, printed_columns, printed_tables
 from mixlens.outputs.words import number
-from support import require
-
-LONG_TABLES = {
-    "age_curves",
-    "audit",
-    "coverage_by_lab",
-    "correlations",
-    "fold_scores",
-    "formula_predictions",
-    "interaction_pairs",
-    "screening_levels",
-}
+from support import ROOT, UHPC_DEMO, require, study
 
 
-def test_every_table_has_headings_or_is_known_to_be_too_long():
-    assert set(catalogue("tables")) - LONG_TABLES == set(HEADINGS)
+def test_every_built_in_table_has_headings():
+    assert set(catalogue("tables")) == set(HEADINGS)
+
+
+def test_the_methods_page_lists_every_table_and_figure():
+    methods = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
+    files = [f"{name}.csv" for name in catalogue("tables")]
+    files += [f"{name}.png" for name in catalogue("figures")]
+    assert [file for file in files if f"`{file}`" not in methods] == []
+
+
+def test_a_users_own_table_is_printed_without_headings(uhpc, monkeypatch):
+    entry = replace(catalogue("tables")["rows"], caption="Mine.")
+    monkeypatch.setitem(catalogue("tables"), "mine", entry)
+    mine = pd.DataFrame({"mean_gain": 1 / 3, "cast": date(2024, 5, 1), "count": range(200)})
+    part = Part(uhpc, {"mine": mine, "correlations": mine})
+    (table,) = printed_tables(Content("a", study(**UHPC_DEMO), {"": part}, {}))
+    assert table.caption == "Mine. These are the first 120 of its 200 rows. Simulated data."
+    assert [column.header for column in table.columns] == ["Mean gain", "Cast", "Count"]
+    assert list(table.rows)[-1] == ("0.333", "2024-05-01", "119")
 
 
 def test_cells_are_worded_and_rounded(uhpc):

@@ -82,9 +82,9 @@ def _screen_type(mixes: pd.DataFrame, rule: Screening, seed: int) -> dict[str, o
     sources = mixes["source"].nunique()
     notes = []
     if 0 < sources <= FEW_SOURCES:
-        notes.append(f"Rests on {'one source' if sources == 1 else 'two sources'} only.")
+        notes.append(f"Rests on {'one lab' if sources == 1 else 'two labs'} only.")
     elif 0 < (deciding := _deciding(pooled, wide)["source"].nunique()) <= FEW_SOURCES:
-        who = "one source" if deciding == 1 else "two sources"
+        who = "one lab" if deciding == 1 else "two labs"
         notes.append(f"The level that settles the pooled limit rests on {who} only.")
     gap = np.nan_to_num(wide.limit) - np.nan_to_num(paper.limit)
     name, levels, lower = ("paper's", tested, paper) if gap > 0 else ("pooled", pooled, wide)

@@ -1,5 +1,6 @@
 """Numbers, features and validations as a reader meets them, in figures, tables and sentences."""
 
+import re
 from collections.abc import Iterable
 
 from mixlens.core.runs import Validation
@@ -46,6 +47,15 @@ def span(low: float, high: float) -> str:
         return f"{number(low)} to {number(high)}"
     decimals = len(number(largest).partition(".")[2])
     return f"{low:z.{decimals}f} to {high:z.{decimals}f}"
+
+
+def as_written(formula: str) -> str:
+    """Turn a formula's computer signs into those of a textbook.
+
+    >>> as_written("2*dose**2 - log(age)")
+    '2 · dose² - ln(age)'
+    """
+    return re.sub(r"\blog\(", "ln(", formula).replace("**2", "²").replace("*", " · ")
 
 
 def feature_label(feature: Feature) -> str:

@@ -30,7 +30,7 @@ def paired_differences(model_differences: pd.DataFrame, schema: Schema) -> Figur
             panel.hlines(own.index, own["difference_low"], own["difference_high"], color=colour)
             panel.plot(own["difference"], own.index, marker, color=colour, label=label)
         informed = rows["variant"] == Variant.INFORMED
-        name_rows(panel, rows["label"].mask(informed, rows["label"] + ", all inputs"))
+        name_rows(panel, rows["label"].mask(informed, rows["label"] + ", extra inputs"))
         panel.set_title(f"{VALIDATIONS[str(validation)]}: {rows.at[0, 'standing']}")
         panel.set_xlabel(with_unit("RMSE, less the leader's", schema.target.unit))
     shared_legend(figure, axes)

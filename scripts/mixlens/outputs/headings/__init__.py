@@ -30,6 +30,7 @@ class Heading:
     codes: Mapping[str, str] = field(default_factory=dict)
     is_name: bool = False
     """A number here only names something, such as a row."""
+    is_formula: bool = False
     names_features: bool = False
     names_models: bool = False
     level_of: str = ""
@@ -37,8 +38,10 @@ class Heading:
 
 
 Headings = Mapping[str, Heading]
-"""The columns that a reader sees, in order. Those that a table lacks or leaves blank are skipped,
-and a table without any headings is left to the CSV file and the workbook."""
+"""The columns that a reader sees, in order. Those that a table lacks or leaves blank are skipped.
+A table that no module lists is shown under its columns' own names."""
+FILES_ONLY: Headings = {}
+"""For a table with a row for each mix, fold or pair, which is left to the CSV and the workbook."""
 
 FEATURE = Heading("Input", names_features=True)
 MODEL = Heading("Model", names_models=True)

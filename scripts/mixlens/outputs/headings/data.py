@@ -1,8 +1,10 @@
 """Headings of the tables about the data."""
 
-from mixlens.outputs.headings import ROWS, TARGET_UNIT, Heading, Headings
+from mixlens.outputs.headings import FILES_ONLY, ROWS, TARGET_UNIT, Heading, Headings
 
 TABLES: dict[str, Headings] = {
+    "audit": FILES_ONLY,
+    "correlations": FILES_ONLY,
     "rows": {"fate": Heading("What became of them"), "rows": ROWS},
     "features": {
         "feature": Heading("Quantity", names_features=True),

@@ -1,6 +1,6 @@
 """Headings of the tables about drivers, thresholds and formulas."""
 
-from mixlens.outputs.headings import FEATURE, MODEL, TARGET_UNIT, Heading, Headings
+from mixlens.outputs.headings import FEATURE, FILES_ONLY, MODEL, TARGET_UNIT, Heading, Headings
 
 _WITHIN_LABS = {
     "effect": Heading("Measured effect", TARGET_UNIT),
@@ -10,6 +10,8 @@ _WITHIN_LABS = {
 }
 
 TABLES: dict[str, Headings] = {
+    "interaction_pairs": FILES_ONLY,
+    "formula_predictions": FILES_ONLY,
     "drivers": {
         "feature": FEATURE,
         "level": Heading("Kind", level_of="feature"),
@@ -40,7 +42,7 @@ TABLES: dict[str, Headings] = {
         "why_not": Heading("Why not"),
     },
     "formula": {
-        "formula": Heading("Formula"),
+        "formula": Heading("Formula", is_formula=True),
         "chosen": Heading("Chosen"),
         "training_rmse": Heading("RMSE on the rows fitted", TARGET_UNIT),
         "cv_rmse": Heading("RMSE in cross-validation", TARGET_UNIT),
@@ -50,7 +52,7 @@ TABLES: dict[str, Headings] = {
     "formula_constants": {
         "model": MODEL,
         "constant": Heading("Constant"),
-        "term": Heading("Term"),
+        "term": Heading("Term", is_formula=True),
         "value": Heading("Value"),
     },
 }

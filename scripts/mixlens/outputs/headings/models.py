@@ -1,6 +1,7 @@
 """Headings of the tables of scores."""
 
 from mixlens.outputs.headings import (
+    FILES_ONLY,
     MAE,
     MODEL,
     R2,
@@ -17,6 +18,7 @@ _SCORES = {"r2": R2, "rmse": RMSE, "mae": MAE}
 _RANKING = {"model": MODEL, **_SCORES}
 
 TABLES: dict[str, Headings] = {
+    "fold_scores": FILES_ONLY,
     "metrics": {
         "model": MODEL,
         "setting": SETTING,

@@ -1,12 +1,13 @@
 """Headings of the tables about SCM types and their replacement limits."""
 
 from mixlens.mix.built_in import ASHES, FURTHER_ASHES
-from mixlens.outputs.headings import SOURCES, Heading, Headings
+from mixlens.outputs.headings import FILES_ONLY, SOURCES, Heading, Headings
 
 _TYPE = Heading("SCM", codes=ASHES | FURTHER_ASHES)
 _MIXES = Heading("Mixes", decimals=0)
 
 TABLES: dict[str, Headings] = {
+    "screening_levels": FILES_ONLY,
     "scm_types": {
         "scm_type": Heading("Code"),
         "name": _TYPE,

@@ -147,6 +147,9 @@ class Content:
     def credit(self) -> str:
         return "Simulated data." if self.study.simulated else self.study.credit
 
+    def marked(self, caption: str) -> str:
+        return f"{caption} Simulated data." if self.study.simulated else caption
+
     def tables(self) -> Iterator[Table]:
         for prefix, part in self.parts.items():
             for name, entry in catalogue("tables").items():

@@ -66,8 +66,8 @@ def latex(content: Content) -> str:
 def _figure_captions(content: Content) -> Iterator[tuple[str, str]]:
     for key, part in content.parts.items():
         for picture in part.pictures:
-            mark = " Simulated data." if content.study.simulated else ""
-            yield f"{key}/figures/{picture.name}".lstrip("/"), plain(picture.caption + mark)
+            file = f"{key}/figures/{picture.name}".lstrip("/")
+            yield file, plain(content.marked(picture.caption))
 
 
 def _shares(table: PrintedTable) -> list[float]:

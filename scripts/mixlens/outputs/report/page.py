@@ -20,7 +20,7 @@ from mixlens.outputs.report.answers.first_screen import answers, overview
 from mixlens.outputs.report.audit import audit_tables
 from mixlens.outputs.report.content import Content, Part, Picture
 from mixlens.outputs.report.methods import methods
-from mixlens.outputs.report.printed import HEADINGS, printed_tables
+from mixlens.outputs.report.printed import files_only, printed_tables
 from mixlens.outputs.report.terms import terms_in
 
 TITLES: dict[Section, str] = {
@@ -76,7 +76,7 @@ def html(content: Content) -> str:
         titles=TITLES,
         methods=methods(content),
         tables=tables,
-        files_only=dict.fromkeys(t.name for t in content.tables() if t.name not in HEADINGS),
+        files_only=files_only(content),
         terms=terms_in(repr([tables, [_words(chapter) for chapter in chapters]]), content),
         versions={"mixlens": __version__} | dict(_versions()),
         settings=_settings(content),

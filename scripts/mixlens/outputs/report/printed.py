@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from numbers import Real
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from mixlens.core.schema import Feature, with_unit
 from mixlens.outputs.headings import (
+    FILES_ONLY,
     TARGET_UNIT,
     Heading,
     Headings,
@@ -19,8 +21,17 @@ from mixlens.outputs.headings import (
     screening,
     tuning,
 )
-from mixlens.outputs.report.content import Content, Part
-from mixlens.outputs.words import brief, cut_short, feature_label, level_label, number, span
+from mixlens.outputs.report.content import Content, Part, Table
+from mixlens.outputs.words import (
+    as_written,
+    brief,
+    capitalised,
+    cut_short,
+    feature_label,
+    level_label,
+    number,
+    span,
+)
 
 HEADINGS: dict[str, Headings] = {
     name: headings
@@ -28,6 +39,7 @@ HEADINGS: dict[str, Headings] = {
     for name, headings in module.TABLES.items()
 }
 MOST_LEVELS = 12
+MOST_PLAIN_ROWS = 120
 
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")
 
@@ -49,17 +61,25 @@ class PrintedTable(NamedTuple):
 
 
 def printed_tables(content: Content) -> list[PrintedTable]:
-    """Return the study's tables that have headings and rows, in the order of their numbers."""
-    mark = " Simulated data." if content.study.simulated else ""
-    return [
-        PrintedTable(
-            table.key,
-            plain(table.caption + mark),
-            printed_columns(table.rows, HEADINGS[table.name], table.part),
-        )
-        for table in content.tables()
-        if table.name in HEADINGS and len(table.rows)
-    ]
+    """Return the study's tables that have something to show, in the order of their numbers."""
+    tables = (_printed(table, content) for table in content.tables())
+    return [table for table in tables if table.columns]
+
+
+def files_only(content: Content) -> list[str]:
+    names = dict.fromkeys(table.name for table in content.tables())
+    return [name for name in names if HEADINGS.get(name) is FILES_ONLY]
+
+
+def _printed(table: Table, content: Content) -> PrintedTable:
+    rows, caption, headings = table.rows, table.caption, HEADINGS.get(table.name)
+    if headings is None:
+        headings = {name: Heading(capitalised(name.replace("_", " "))) for name in rows}
+        if len(rows) > MOST_PLAIN_ROWS:
+            caption += f" These are the first {MOST_PLAIN_ROWS} of its {len(rows):,} rows."
+            rows = rows.head(MOST_PLAIN_ROWS)
+    columns = printed_columns(rows, headings, table.part) if headings else []
+    return PrintedTable(table.key, plain(content.marked(caption)), columns)
 
 
 def printed_columns(table: pd.DataFrame, headings: Headings, part: Part) -> list[PrintedColumn]:
@@ -101,9 +121,11 @@ def _cell(
         return plain(with_unit(feature_label(feature), feature.unit))
     if heading.level_of:
         return _levels(value, part.schema[record[heading.level_of]])
-    if isinstance(value, str) or heading.is_name:
+    if heading.is_formula:
+        return as_written(value)
+    if heading.is_name or not isinstance(value, Real):
         return plain(codes.get(value, str(value)))
-    return _rounded(value, heading)
+    return _rounded(record[name], heading)
 
 
 def _levels(text: str, feature: Feature) -> str:

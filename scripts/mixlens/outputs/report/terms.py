@@ -27,8 +27,8 @@ WHERE_USED = {
     "New mixes": "Whole mixes are held out, with all their ages and replicates.",
     "Trial mixes": "A few mixes that you cast and test, from which the model learns your lab.",
     "Tuning": "Searching for the settings with which a model scores best.",
-    "R²": "The share of the results' scatter that a model explains: 1 is perfect, and 0 or less is "
-    "no better than the average.",
+    "R²": "The share of the results' scatter that a model explains: 1 is perfect, and 0 is "
+    "what their own average scores. Guessing the average of other labs scores below 0.",
     "MAE": "Mean absolute error.",
     "SD": "Standard deviation.",
     "IQR": "Interquartile range: the span of the middle half of the values.",

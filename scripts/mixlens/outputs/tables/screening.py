@@ -15,14 +15,14 @@ def screening(data: Dataset, screening: Screening, seed: int) -> pd.DataFrame:
     """Replacement limits in %, from observed ratios alone. The pooled limit applies the paper's
     rule to pooled levels, so that one lab's odd level cannot end a range. A limit that was not
     reached is the highest tested level, and a blank one means that the first level already
-    reduces strength. The 95% intervals come from resampling sources. These are screening
+    reduces strength. The 95% intervals come from resampling labs. These are screening
     estimates, not design limits."""
     return screen(_observations(data), screening, seed)
 
 
 @output("Screening", "scm")
 def screening_levels(data: Dataset, screening: Screening) -> pd.DataFrame:
-    """The mean strength ratio at each replacement level, with the mixes and sources behind it.
+    """The mean strength ratio at each replacement level, with the mixes and labs behind it.
     A pooled level stands at the mean of the levels that it pools."""
     mixes = _observations(data)
     return pd.concat(

@@ -54,8 +54,9 @@ def _level(rows: pd.DataFrame) -> str:
     level = others[others["standing"] == Standing.LEVEL]
     if level.empty or len(rows) <= PAIR_AND_MEAN:
         return ""
-    names = dict.fromkeys(map(model_name, level["model"], level["label"]))
-    return f" Too close to the leader, or too erratic, to be ranked behind it: {listed(names)}."
+    leader = capitalised(model_name(*rows[["model", "label"]].iloc[0]))
+    names = listed(map(model_name, level["model"], level["label"]))
+    return f" {leader} leads, but these are too close or too erratic to rank behind it: {names}."
 
 
 def _protocol(part: Part) -> Iterator[str]:

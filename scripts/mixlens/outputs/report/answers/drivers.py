@@ -19,7 +19,7 @@ from mixlens.outputs.words import (
 )
 
 MOST_NAMED, MOST_DOUBTED = 3, 2
-TURNS = {"higher": "turns from lowering to raising", "lower": "turns from raising to lowering"}
+SIDES = {"higher": ("below", "above"), "lower": ("above", "below")}
 DOUBTS = {
     Verdict.MARKS_LABS: "These differ between labs far more than within any, so they only tell "
     "labs apart",
@@ -64,7 +64,7 @@ def drivers(part: Part) -> Answer | None:
 
 
 def what_holds(part: Part) -> str:
-    if not (firm := _firm(part.table("drivers"))):
+    if not (firm := _distinct(part, _firm(part.table("drivers")))):
         if part.data.has_sources:
             return "No input has an effect on which the labs agree."
         return "No input has an effect that stands out from chance."
@@ -77,6 +77,19 @@ def what_holds(part: Part) -> str:
 
 def _firm(table: pd.DataFrame) -> list[pd.Series]:
     return [row for _, row in table.iterrows() if row["verdict"] in FIRM]
+
+
+def _distinct(part: Part, rows: list[pd.Series]) -> list[pd.Series]:
+    """Keep the first of each thing's measures, such as water / binder and water / cement."""
+    firsts: dict[str, pd.Series] = {}
+    for row in rows:
+        firsts.setdefault(_measured(part, row), row)
+    return list(firsts.values())
+
+
+def _measured(part: Part, row: pd.Series) -> str:
+    feature = part.schema[row["feature"]]
+    return feature.measures or feature.name
 
 
 def _name(part: Part, feature: str) -> str:
@@ -171,7 +184,11 @@ def _thresholds(part: Part) -> Iterator[str]:
         name, value = _name(part, row["feature"]), f"{brief(row['value'])} {row['unit']}".rstrip()
         place = f"{value}{between(row, 'value')}"
         if side := row["prediction_above"]:
-            yield f"As {name} passes {place}, it {TURNS[side]} the prediction."
+            before, after = SIDES[side]
+            yield (
+                f"Up to {place}, {name} puts a mix {before} the table's average, and beyond that "
+                f"{after} it. This is no limit of the material."
+            )
         else:
             yield f"The curve of {name} bends at {place}."
     if not table["located"].any():

@@ -12,7 +12,7 @@ from mixlens.outputs.report.answers.scores import (
     untuned_scores,
 )
 from mixlens.outputs.report.content import Part
-from mixlens.outputs.words import number
+from mixlens.outputs.words import as_written, number
 
 
 def formula(part: Part) -> Answer | None:
@@ -28,7 +28,8 @@ def formula(part: Part) -> Answer | None:
     )
     poor = shortfall(rmse, scores)
     short = f"Only one that is {poor} than guessing: {errors}." if poor else f"Yes. It is {errors}."
-    evidence = [f"{with_unit(part.title, part.schema.target.unit)} = {chosen['formula']}"]
+    result = with_unit(part.title, part.schema.target.unit)
+    evidence = [f"{result} = {as_written(chosen['formula'])}"]
     if chosen["where"]:
         evidence.append(f"Here {chosen['where']}. Beyond a range, use its nearest end.")
     evidence.append(

@@ -16,7 +16,11 @@ def limits(part: Part) -> Answer | None:
     if table.empty:
         return None
     names = {code: in_sentence(level_label(part.schema[TYPE], code)) for code in table["scm_type"]}
-    kept = part.table("screening_levels")["reducing_below"].iloc[0]
+    levels = part.table("screening_levels")
+    kept = levels["reducing_below"].iloc[0]
+    for column, rule in (("pooled_lowest", "pooled"), ("lowest", "paper")):
+        lowest = levels[levels["rule"] == rule].groupby("scm_type")["level"].min()
+        table = table.assign(**{column: table["scm_type"].map(lowest)})
     found = [f"{names[scm['scm_type']]} {_brief_limit(scm)}" for _, scm in table.iterrows()]
     short = (
         f"Mean strength stays at {kept:.0%} of the control's, or more, up to these shares of the "
@@ -30,22 +34,22 @@ def limits(part: Part) -> Answer | None:
         "Use the pooled limit, which averages neighbouring levels. The paper's rule takes each "
         "level on its own, so one odd mix can end the range; it is given for comparison with that "
         "paper. Neither is a design limit: they say nothing of durability or your own material.",
+        "“Under” means that strength had already dropped at the lowest level tested, and “at "
+        "least” that it had not yet dropped at the highest.",
         *(_line(scm, names[scm["scm_type"]]) for _, scm in table.iterrows()),
     ]
     return Answer("Screening", "How much cement can be replaced?", short, evidence)
 
 
 def _line(scm: pd.Series, name: str) -> str:
-    code = scm["scm_type"]
-    title = (
-        capitalised(name) if name.casefold() == code.casefold() else f"{capitalised(name)} ({code})"
-    )
-    if title.isupper():
+    code, title = scm["scm_type"], capitalised(name)
+    if name.casefold() != code.casefold():
+        title += f" ({code})"
+    elif title.isupper():
         title += " (the table does not spell it out)"
     text = f"{title}: {_limit(scm, 'pooled_')}"
-    low, high = scm[["pooled_limit_low", "pooled_limit_high"]]
-    if pd.notna(high):
-        text += f" (95% interval {low:.1f} to {high:.1f})"
+    if ends := _interval(scm, decimals=1):
+        text += f" (95% interval {ends})"
     text += f", from {counted(scm['mixes'], 'mix', 'mixes')}"
     if scm["sources"]:
         text += f" in {counted(scm['sources'], 'lab')}"
@@ -53,16 +57,27 @@ def _line(scm: pd.Series, name: str) -> str:
 
 
 def _brief_limit(scm: pd.Series) -> str:
-    text = "none" if pd.isna(scm["pooled_limit_pct"]) else _limit(scm, "pooled_")
-    low, high = scm[["pooled_limit_low", "pooled_limit_high"]]
+    text, doubt = _limit(scm, "pooled_"), _interval(scm, decimals=0)
     if 0 < scm["sources"] <= FEW_SOURCES:
-        return f"{text} (only {counted(scm['sources'], 'lab')})"
-    return f"{text} ({low:.0f} to {high:.0f})" if pd.notna(high) and high - low >= 1 else text
+        doubt = f"only {counted(scm['sources'], 'lab')}"
+    return f"{text} ({doubt})" if doubt else text
 
 
 def _limit(scm: pd.Series, prefix: str) -> str:
-    limit, reached = scm[[f"{prefix}limit_pct", f"{prefix}limit_reached"]]
+    """A limit outside the tested levels is known from one side only."""
+    limit, reached, lowest = scm[[prefix + n for n in ("limit_pct", "limit_reached", "lowest")]]
     if pd.isna(limit):
-        why = "the first level reduces strength" if reached else "every level rounds to zero"
-        return f"none, as {why}"
+        return f"under {lowest:.1f}%" if reached else "unknown"
     return f"{limit:.1f}%" if reached else f"at least {limit:.1f}%"
+
+
+def _interval(scm: pd.Series, decimals: int) -> str:
+    """Resamples cannot pass the tested levels, so an end that only says so is not given."""
+    limit, low, high = scm[["pooled_limit_pct", "pooled_limit_low", "pooled_limit_high"]]
+    if not high - low >= 1:
+        return ""
+    if pd.isna(limit):
+        return f"up to {high:.{decimals}f}"
+    if not scm["pooled_limit_reached"]:
+        return f"from {low:.{decimals}f}"
+    return f"{low:.{decimals}f} to {high:.{decimals}f}"
