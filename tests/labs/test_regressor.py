@@ -110,11 +110,12 @@ def test_one_input_of_any_kind_will_do(table, columns):
     assert predicted.mean() == pytest.approx(table.y[:40].mean(), abs=3)
 
 
-def test_every_level_of_a_category_counts():
+@pytest.mark.parametrize("sources", [None, np.repeat(list("abcdef"), 40)])
+def test_every_level_of_a_category_counts(sources):
     random = np.random.default_rng(0)
     effects, level = random.normal(60, 10, 80), np.arange(240) % 80
     X = pd.DataFrame({"aggregate": level.astype(str), "water": random.uniform(150, 200, 240)})
-    fitted = LabRegressor().fit(X, effects[level] + random.normal(0, 1, 240))
+    fitted = LabRegressor().fit(X, effects[level] + random.normal(0, 1, 240), sources)
     assert rmse(effects, fitted.predict(X[:80].assign(water=175.0))) < 1.5
 
 

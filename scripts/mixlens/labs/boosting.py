@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeRegressor
 
-from .encoding import Points
 from .forecast import Floats
+from .posterior import Posterior
 from .trees import SmoothTrees, tree_inputs
 
 SHARE = 0.4
@@ -19,25 +20,56 @@ LEAF_ROWS = 5
 COLUMN_SHARE = 0.4
 ROW_SHARE = 0.6
 MAX_ROWS = 1500
-MAX_LEVELS = 20
+#: Of a category's commonest levels: how many count at all, and how many a tree may split on.
+MAX_LEVELS, SPLIT_LEVELS = 600, 20
 #: The width over which an edge is blurred, in its input's standard deviations.
 BLUR = 0.15
 
 Box = dict[int, tuple[float, float]]
 
 
-def boost(points: Points, y: Floats, directions: list[int], trees: int, seed: int) -> SmoothTrees:
-    """`directions` has the sign that each lawful input's effect must have."""
-    levels = [
-        pd.Series(codes).value_counts().index[:MAX_LEVELS].tolist() for codes in points.codes.T
-    ]
+def boost(
+    posterior: Posterior, y: Floats, directions: list[int], trees: int, seed: int
+) -> SmoothTrees:
+    """Fit `y` at the posterior's rows. Each lawful input's effect has its sign in `directions`."""
+    points = posterior.points
+    counts = [pd.Series(codes).value_counts()[:MAX_LEVELS] for codes in points.codes.T]
+    levels = [own.index.tolist() for own in counts]
     inputs = tree_inputs(points, levels).astype(np.float32)
-    constraints = np.pad(np.array(directions, dtype=int), (0, inputs.shape[1] - len(directions)))
     # A ratio is guessed for each unit of reach, so a row without a dose says next to nothing.
     reach = np.maximum(points.reach, 1e-3)
-    left, rate = y / reach, LEARNING / trees
+    left, leaves = y / reach, list[tuple[Box, float]]()
+
+    # Trees can't learn a level that has few rows, so they take its effect from the process.
+    is_split = np.ones(inputs.shape[1], dtype=bool)
+    first = points.places.shape[1] + points.numbers.shape[1]
+    for category, own in enumerate(counts):
+        for rank, (level, size) in enumerate(own.items()):
+            is_split[first + rank] = rank < SPLIT_LEVELS
+            if rank >= SPLIT_LEVELS or size < 2 * LEAF_ROWS:
+                effect = posterior.level_effect(category, level)
+                leaves.append(({first + rank: (0.5, np.inf)}, effect))
+                left -= effect * inputs[:, first + rank]
+        first += len(own)
+
+    columns = np.flatnonzero(is_split)
+    for tree in _grow(inputs[:, columns].copy(), left, reach**2, directions, trees, seed):
+        for box, value in _leaves(tree, 0, {}):
+            leaves.append(({columns[n]: box[n] for n in box}, LEARNING / trees * value))
+    return _as_arrays(leaves, levels, np.maximum(BLUR * inputs.std(axis=0, dtype=float), 1e-6))
+
+
+def _grow(
+    inputs: NDArray[np.float32],
+    y: Floats,
+    weights: Floats,
+    directions: list[int],
+    trees: int,
+    seed: int,
+) -> Iterator[Any]:
+    """Each tree fits what the earlier ones left. Every other one splits at random places."""
+    constraints = np.pad(np.array(directions, dtype=int), (0, inputs.shape[1] - len(directions)))
     generator, size = np.random.RandomState(seed), min(int(np.ceil(ROW_SHARE * len(y))), MAX_ROWS)
-    leaves = []
     for number in range(trees):
         rows = generator.permutation(len(y))[:size]
         tree = DecisionTreeRegressor(
@@ -47,10 +79,9 @@ def boost(points: Points, y: Floats, directions: list[int], trees: int, seed: in
             max_features=COLUMN_SHARE,
             monotonic_cst=constraints,
             random_state=generator,
-        ).fit(inputs[rows], left[rows], reach[rows] ** 2, check_input=False)
-        left -= rate * tree.predict(inputs, check_input=False)
-        leaves += [(box, rate * value) for box, value in _leaves(tree.tree_, 0, {})]
-    return _as_arrays(leaves, levels, np.maximum(BLUR * inputs.std(axis=0, dtype=float), 1e-6))
+        ).fit(inputs[rows], y[rows], weights[rows], check_input=False)
+        y = y - LEARNING / trees * tree.predict(inputs, check_input=False)
+        yield tree.tree_
 
 
 def _leaves(tree: Any, node: int, box: Box) -> Iterator[tuple[Box, float]]:

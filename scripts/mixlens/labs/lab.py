@@ -96,12 +96,13 @@ class Lab:
 
 
 class Lesson(NamedTuple):
-    """What some results teach: `coefficients` are those of every mix in the view."""
+    """What some results teach: `coefficients` and `variance` are those of every mix in the view."""
 
     weights: Floats
     precision: Floats
     misfit: float
     coefficients: Floats
+    variance: Floats
 
 
 class _Prior:
@@ -128,9 +129,8 @@ class LabView:
         kernel, belief = lab.kernel, lab.belief
         self._lab, self._points = lab, points
         self._to_anchors = _Prior(kernel, points, belief.anchors, len(belief.anchors) - lab.results)
-        self._coefficients = kernel.prior_coefficients() + self._to_anchors.coefficients(
-            belief.weights
-        )
+        learned = self._to_anchors.coefficients(belief.weights)
+        self._coefficients = kernel.prior_coefficients() + learned
         self._anchored = self._to_anchors.covariance()
         #: What each mix's result would take from each anchor's weight.
         self.gains: Floats = self._anchored @ belief.explained
@@ -138,19 +138,16 @@ class LabView:
         self._variance = kernel.variance(points) - (self.gains * self._anchored).sum(axis=1)
         self.forecast = self._forecast(lab, self._coefficients, self._variance)
 
-    @property
+    @cached_property
     def covariance(self) -> Floats:
         """The covariance of the mixes' true values."""
-        return self._lab.inflation**2 * self._covariance
+        prior = _Prior(self._lab.kernel, self._points, self._points).covariance()
+        return self._lab.inflation**2 * (prior - self.gains @ self._anchored.T)
 
     @property
     def noise(self) -> Floats:
         """The variance of a result about its mix's true value."""
         return self._lab.inflation**2 * self._scatter
-
-    @cached_property
-    def _covariance(self) -> Floats:
-        return self._between.covariance() - self.gains @ self._anchored.T
 
     def given(self, rows: ArrayLike = (), measured: ArrayLike = ()) -> Forecast:
         """Forecast every row, once those at the positions `rows` have been `measured`."""
@@ -159,10 +156,8 @@ class LabView:
             return self.forecast
         view = self._before_trials
         lesson = view.learn(rows, self._lab.scale.encode(values))
-        cross = view._covariance[:, rows]
-        variance = view._variance - ((cross @ lesson.precision) * cross).sum(axis=1)
         lab = view._lab.counting(self._points[rows], lesson.misfit)
-        return view._forecast(lab, lesson.coefficients, variance)
+        return view._forecast(lab, lesson.coefficients, lesson.variance)
 
     def after(self, rows: ArrayLike, measured: ArrayLike) -> "LabView":
         """The whole view once those rows have been measured. It costs more than `given`."""
@@ -177,24 +172,24 @@ class LabView:
         into the level.
         """
         kernel, points, gains = self._lab.kernel, self._points[rows], self.gains[rows]
-        covariance = self._covariance[np.ix_(rows, rows)] + kernel.scatter(points)
+        prior = _Prior(kernel, self._points, points)
+        cross = prior.covariance() - self._anchored @ gains.T
+        covariance = cross[rows] + kernel.scatter(points)
         precision: Floats = np.asarray(np.linalg.inv(covariance), dtype=float)
-        coefficients, weights = self._coefficients, np.zeros(len(self._points))
+        coefficients = self._coefficients
         surprise = y - (coefficients[rows] * points.basis).sum(axis=1)
         bend = kernel.bend(points, coefficients[rows])
         for _ in range(kernel.rounds):
-            weights[rows] = precision @ (surprise - bend)
-            coefficients = self._coefficients + self._between.coefficients(weights)
-            coefficients -= self._to_anchors.coefficients(weights[rows] @ gains)
+            weights = precision @ (surprise - bend)
+            coefficients = self._coefficients + prior.coefficients(weights)
+            coefficients -= self._to_anchors.coefficients(weights @ gains)
             before, bend = bend, kernel.bend(points, coefficients[rows])
             if np.abs(bend - before).max() < kernel.settled:
                 break
-        telling = weights[rows] * (points.reach > 0)  # a ratio without a dose teaches nothing
-        return Lesson(weights[rows], precision, float(telling @ covariance @ telling), coefficients)
-
-    @cached_property
-    def _between(self) -> _Prior:
-        return _Prior(self._lab.kernel, self._points, self._points)
+        telling = weights * (points.reach > 0)  # a ratio without a dose teaches nothing
+        misfit = float(telling @ covariance @ telling)
+        variance = self._variance - ((cross @ precision) * cross).sum(axis=1)
+        return Lesson(weights, precision, misfit, coefficients, variance)
 
     @cached_property
     def _before_trials(self) -> "LabView":

@@ -5,7 +5,7 @@ the table. What the anchors miss of a lab's rows counts as that lab's own (the P
 of Quinonero-Candela and Rasmussen). If every row is an anchor, the process is exact.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -52,8 +52,11 @@ class Posterior:
         for _ in range(kernel.rounds if points.basis.shape[1] > 1 else 0):
             weights = posterior._whitener.T @ posterior._mean(blocks, covariance)
             for block in blocks:
-                coefficients = kernel.prior_coefficients() + block.cross.coefficients(weights)
-                bend = kernel.bend(points[block.rows], coefficients)
+                # Kept from round to round, the `Cross` would take five times the blocks' memory.
+                learned = Cross(kernel.shared, block.points, posterior._anchors).coefficients(
+                    weights
+                )
+                bend = kernel.bend(block.points, kernel.prior_coefficients() + learned)
                 posterior.working[block.rows] = y[block.rows] - bend
         vars(posterior)["_moments"] = posterior._mean(blocks, covariance), covariance  # cached
         return posterior
@@ -78,6 +81,15 @@ class Posterior:
         weights = self.belief.weights - gain @ (self._results(block) - block.features @ mean)
         return Belief(self._anchors, weights, self.belief.explained - gain @ spread)
 
+    def level_effect(self, category: int, level: int) -> float:
+        """What a level of a category adds to its rows, against a level that was never seen."""
+        rows = self.points[np.flatnonzero(self.points.codes[:, category] == level)]
+        is_category = np.arange(rows.codes.shape[1]) == category
+        unseen = replace(rows, codes=np.where(is_category, -1, rows.codes))
+        crosses = (Cross(self.kernel.shared, own, self._anchors) for own in (rows, unseen))
+        with_level, without = (cross.coefficients(self.belief.weights) for cross in crosses)
+        return float(np.mean(with_level[:, 0] - without[:, 0]))
+
     @cached_property
     def _anchors(self) -> Points:
         return self.points[self.anchor_rows]
@@ -101,17 +113,16 @@ class Posterior:
 
     def _block(self, rows: slice) -> "_Block":
         kernel, points = self.kernel, self.points[rows]
-        cross = Cross(kernel.shared, points, self._anchors)
-        features = cross.covariance() @ self._whitener.T
+        features = Cross(kernel.shared, points, self._anchors).covariance() @ self._whitener.T
         missed = Cross(kernel.shared, points, points).covariance() - features @ features.T
         private = missed * (points.groups[:, None] == points.groups) + kernel.scatter(points)
         if points.has_labs:
             private += kernel.within_lab(points, points).covariance()
         factor = cholesky(private, lower=True)
-        return _Block(rows, cross, factor, solve_triangular(factor, features, lower=True))
+        return _Block(rows, points, factor, solve_triangular(factor, features, lower=True))
 
     def _results(self, block: "_Block") -> Floats:
-        expected = self.points.basis[block.rows] @ self.kernel.prior_coefficients()
+        expected = block.points.basis @ self.kernel.prior_coefficients()
         surprise = self.working[block.rows] - expected
         return np.asarray(solve_triangular(block.factor, surprise, lower=True))
 
@@ -125,7 +136,7 @@ class _Block:
     """Some whole labs. `features` are whitened by `factor`, the root of their private part."""
 
     rows: slice
-    cross: Cross
+    points: Points
     factor: Floats
     features: Floats
 

@@ -49,8 +49,8 @@ def train(
         anchors = rows[choose_anchors(kernel, points[rows], effort.anchors)]
         posterior = Posterior.fit(kernel, points, target, anchors)
 
-    directions = [ramps.direction for ramps in encoder.ramps]
-    trees = boost(points, target, directions, effort.trees, seed) if len(labs) > 1 else None
+        directions = [ramps.direction for ramps in encoder.ramps]
+        trees = boost(posterior, target, directions, effort.trees, seed) if len(labs) > 1 else None
     return Fitted(encoder, scale, posterior, list(labs), target, trees)
 
 
