@@ -1,4 +1,4 @@
-import json
+import io
 import subprocess
 import sys
 
@@ -75,13 +75,12 @@ def test_a_result_depends_on_neither_the_other_rows_nor_the_run(table, model):
 
 
 def test_a_model_survives_as_plain_data(table, model):
-    plain, arrays = model.to_arrays()
-    assert {array.dtype.kind for array in arrays.values()} == {"f", "i"}
-    from_arrays = LabRegressor.from_arrays(json.loads(json.dumps(plain, allow_nan=False)), arrays)
-    for copy in (from_arrays, LabRegressor.of(from_bytes(Fitted, to_bytes(model.fitted)))):
-        for source in (None, "lab 2"):
-            labs = (own.lab(table.X[:3], [50, 60, 70], source) for own in (model, copy))
-            np.testing.assert_allclose(*(lab.forecast(table.X).bounds(1) for lab in labs))
+    content = to_bytes(model.fitted)
+    assert {array.dtype.kind for array in np.load(io.BytesIO(content)).values()} == {"f", "i", "U"}
+    copy = LabRegressor.of(from_bytes(Fitted, content))
+    for source in (None, "lab 2"):
+        labs = (own.lab(table.X[:3], [50, 60, 70], source) for own in (model, copy))
+        np.testing.assert_allclose(*(lab.forecast(table.X).bounds(1) for lab in labs))
 
 
 def test_a_prediction_needs_no_library_for_fitting():

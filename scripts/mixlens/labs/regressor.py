@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,6 @@ from mixlens.core.schema import Law
 from .fitted import FULL, Effort, Fitted
 from .forecast import Floats, Positions
 from .lab import Lab, checked_results
-from .storage import Arrays, flatten, restore
 
 
 class LabRegressor:
@@ -60,15 +59,6 @@ class LabRegressor:
             if source in self.sources:
                 predictions[rows] = self.lab(source=source).forecast(X.iloc[rows]).prediction
         return predictions
-
-    def to_arrays(self) -> tuple[dict[str, Any], Arrays]:
-        """The fitted model as JSON and named arrays."""
-        arrays: Arrays = {}
-        return flatten(self.fitted, arrays, "model"), arrays
-
-    @classmethod
-    def from_arrays(cls, plain: dict[str, Any], arrays: Arrays) -> Self:
-        return cls.of(restore(Fitted, plain, arrays))
 
     @classmethod
     def of(cls, fitted: Fitted) -> Self:

@@ -17,7 +17,7 @@ Stored = TypeVar("Stored")
 def to_bytes(value: object) -> bytes:
     """A dataclass, or a list of them, as an `.npz` file."""
     arrays: Arrays = {}
-    structure = json.dumps(flatten(value, arrays, "value"))
+    structure = json.dumps(_flatten(value, arrays, "value"))
     content = io.BytesIO()
     np.savez_compressed(content, allow_pickle=False, structure=structure, **arrays)
     return content.getvalue()
@@ -25,33 +25,35 @@ def to_bytes(value: object) -> bytes:
 
 def from_bytes(kind: type[Stored], content: bytes) -> Stored:
     arrays = dict(np.load(io.BytesIO(content)))
-    return cast("Stored", restore(kind, json.loads(arrays["structure"].item()), arrays))
+    return cast("Stored", _restore(kind, json.loads(arrays["structure"].item()), arrays))
 
 
-def flatten(value: object, arrays: Arrays, path: str) -> Any:
+def _flatten(value: object, arrays: Arrays, path: str) -> Any:
     """Return `value` as JSON, in which each array is replaced by its name in `arrays`."""
     if isinstance(value, np.ndarray):
         arrays[path] = value
         return {"array": path}
     if is_dataclass(value):
         names = [field.name for field in fields(value)]
-        return {name: flatten(getattr(value, name), arrays, f"{path}.{name}") for name in names}
+        return {name: _flatten(getattr(value, name), arrays, f"{path}.{name}") for name in names}
     if isinstance(value, list):
-        return [flatten(item, arrays, f"{path}.{number}") for number, item in enumerate(value)]
+        return [_flatten(item, arrays, f"{path}.{number}") for number, item in enumerate(value)]
     return value
 
 
-def restore(kind: Any, plain: Any, arrays: Arrays) -> Any:
-    """Rebuild what `flatten` took apart, as the type `kind`."""
+def _restore(kind: Any, plain: Any, arrays: Arrays) -> Any:
+    """Rebuild what `_flatten` took apart, as the type `kind`."""
     if plain is None:
         return None
     if isinstance(kind, UnionType):
-        return restore(get_args(kind)[0], plain, arrays)
+        return _restore(get_args(kind)[0], plain, arrays)
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
-        return kind(**{f.name: restore(hints[f.name], plain[f.name], arrays) for f in fields(kind)})
+        return kind(
+            **{f.name: _restore(hints[f.name], plain[f.name], arrays) for f in fields(kind)}
+        )
     if isinstance(kind, type) and issubclass(kind, Enum):
         return kind(plain)
     if get_origin(kind) is list:
-        return [restore(get_args(kind)[0], item, arrays) for item in plain]
+        return [_restore(get_args(kind)[0], item, arrays) for item in plain]
     return arrays[plain["array"]] if isinstance(plain, dict) else plain
