@@ -93,11 +93,12 @@ class Tab:
         """Type into the table's canvas, or tick a box if there is no text. Rows count from 0."""
         headers = self.page.get_by_role("columnheader", include_hidden=True)
         headers.first.wait_for(state="attached")
-        self.page.get_by_test_id("stDataFrame").click(position={"x": 15, "y": 52 + 35 * row})
+        grid = self.page.get_by_test_id("stDataFrame")
+        grid.click(position={"x": 15, "y": 52 + 35 * row}, delay=100)
+        expect(self._cell(0, row)).to_have_attribute("aria-selected", "true")
         for column in range(1, headers.all_text_contents().index(header) + 1):
             self.page.keyboard.press("ArrowRight")
-            cell = self.page.get_by_test_id(f"glide-cell-{column}-{row}")
-            expect(cell).to_have_attribute("aria-selected", "true")
+            expect(self._cell(column, row)).to_have_attribute("aria-selected", "true")
         with self.answered():
             self.page.keyboard.press("Enter")
             if text is not None:
@@ -122,6 +123,9 @@ class Tab:
         yield
         self.page.wait_for_function("window.hasRun")
         self._idle()
+
+    def _cell(self, column, row):
+        return self.page.get_by_test_id(f"glide-cell-{column}-{row}")
 
     def _loaded(self):
         self.menu("Study").wait_for()

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 MIXES = pd.DataFrame(
     {
@@ -76,3 +77,21 @@ def test_an_ash_sheet_is_paired_with_its_control_row(new_tab, tmp_path):
     tab.misses("control is needed")
     table = pd.read_csv(tab.download("CSV", tmp_path)).iloc[1:]
     assert list(table["prediction_mpa"]) == pytest.approx(list(36 * table["prediction"]))
+
+
+def test_a_design_is_chosen_among_the_mixes_of_the_sheet(new_tab, tmp_path):
+    flawed = MIXES.assign(Mix=["Lean", "Middle", "Rich"], Water=["x", 180, 170])
+    flawed.to_csv(tmp_path / "mixes.csv", index=False)
+    tab = new_tab("concrete", "sheet")
+    tab.upload(tmp_path / "mixes.csv")
+    tab.go("Design")
+    tab.go("Among the mixes of mixes.csv")
+    tab.sees("Rows left out: 1 of 3")
+    tab.type("Limit (MPa)", 20)
+    tab.press("Find the design")
+    expect(tab.menu("Mix to batch")).to_have_value("Middle")
+    tab.press("Make it my mix")
+    tab.go("My mix")
+    expect(tab.field("Cement")).to_have_value("350")
+    tab.press("Bring back the previous mix")
+    expect(tab.field("Cement")).not_to_have_value("350")

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from mixlens.app.bench import Bench, fingerprint
+from mixlens.app.candidates import Candidates
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, fault, grid
 from mixlens.app.text import capital
@@ -29,7 +30,7 @@ class Question:
     state: str
 
 
-def edit_goal(bench: Bench) -> Question | None:
+def edit_goal(bench: Bench, candidates: Candidates) -> Question | None:
     """Return the question, or None while a field cannot be read."""
     fields = Fields(bench.workspace.choices("goal"))
     count = fields.values.get("requirements", 1)
@@ -44,13 +45,11 @@ def edit_goal(bench: Bench) -> Question | None:
     with grid("aim"):
         objective = _objective(bench, fields, next(iter(variables), bench.subjects.main))
         confidence = _confidence(fields)
-    vary = fields.several("vary", "What may change", variables, placeholder=_usual_change(bench))
+    vary = _vary(bench, fields, variables) if len(candidates.mixes) == 1 else ()
     if confidence is None or None in listed:
         return None
-    if not (vary or bench.subjects.lever or bench.subjects.totals):
-        vary = [objective.subject] if objective.subject in variables else []
     goal = Goal(tuple(one for found in listed for one in found or ()), objective, confidence)
-    return Question(bench.mix_table, goal, tuple(vary), fingerprint(bench.mix_state, goal, vary))
+    return Question(candidates.mixes, goal, vary, fingerprint(candidates.state, goal, vary))
 
 
 def _requirement(bench: Bench, fields: Fields, number: int) -> list[Requirement] | None:
@@ -105,7 +104,11 @@ def _labels(subjects: dict[str, Subject], bench: Bench) -> dict[str, str]:
     return {name: capital(one.label) for name, one in subjects.items() if name not in hidden}
 
 
-def _usual_change(bench: Bench) -> str:
-    if lever := bench.subjects.lever:
-        return bench.form.caption(lever)
-    return "Every material in my mix" if bench.subjects.totals else "The aim"
+def _vary(bench: Bench, fields: Fields, variables: dict[str, str]) -> tuple[str, ...]:
+    """Return what may change. Nothing means what the study's users usually vary."""
+    subjects = bench.subjects
+    if subjects.lever:
+        usual = bench.form.caption(subjects.lever)
+    else:
+        usual = "Every material in my mix" if subjects.totals else "Every number in my mix"
+    return tuple(fields.several("vary", "What may change", variables, placeholder=usual))

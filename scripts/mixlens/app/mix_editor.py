@@ -8,7 +8,7 @@ from mixlens.app.bench import Bench
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, fault, grid
 from mixlens.app.form import Form
-from mixlens.app.text import bullets, complaint, literal
+from mixlens.app.text import complaint, literal
 from mixlens.app.workspace import Row
 from mixlens.core.schema import Column
 from mixlens.trained.new_mixes import NewMixes
@@ -54,21 +54,6 @@ def _faults(mix: NewMixes, column: Column) -> None:
         for problem in problems:
             if problem.column == column.name:
                 fault(complaint(problem), colour)
-
-
-def show_start(bench: Bench) -> bool:
-    """Show in one line the mix that a search starts from, and say whether one can."""
-    form, mix = bench.form, bench.mix
-    if problems := [*mix.problems, *mix.doubts]:
-        st.error(f"**Correct My mix first.**\n\n{bullets([*map(complaint, problems)])}")
-        return False
-    stated = (
-        f"{form.caption(column.name)} {form.level_name(text)}"
-        for column in form.inputs
-        if (text := bench.mix_table.at[0, column.name]) not in ("", "0")
-    )
-    st.caption(f"**My mix:** {literal(' · '.join(stated))}")
-    return True
 
 
 def start_from(bench: Bench, cells: Row) -> str:

@@ -1,6 +1,7 @@
 """Changes to the saved trial mixes. A row is named by its cells, as another tab may move it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
@@ -17,7 +18,7 @@ class TrialSheet:
     def add(self, new_rows: Iterable[Row]) -> int:
         """Return how many rows were new. A result goes into the row that was waiting for it."""
         added = 0
-        with self.saved.change(self.form.trial_columns) as rows:
+        with self._change() as rows:
             for new in new_rows:
                 alike = [row for row in rows if self._mix(row) == self._mix(new)]
                 results = self._results(new).items()
@@ -31,17 +32,24 @@ class TrialSheet:
         return added
 
     def add_empty(self) -> None:
-        with self.saved.change(self.form.trial_columns) as rows:
+        with self._change() as rows:
             rows.append({NAME: _free_name(rows)})
 
     def correct(self, changes: Iterable[tuple[Row, Row]]) -> None:
         """Replace each old row with its new one. An empty one removes it."""
-        with self.saved.change(self.form.trial_columns) as rows:
+        with self._change() as rows:
             for old, new in changes:
-                if old not in rows:
+                if (old := self.form.cells(old)) not in rows:
                     problem = "that row was just changed elsewhere. Look at it, and edit it again."
                     raise InputError(self.saved.path, problem)
                 rows[rows.index(old)] = self.form.cells(new)
+
+    @contextmanager
+    def _change(self) -> Iterator[list[Row]]:
+        """A spreadsheet may have saved the file with decimal commas, which must not be mixed in."""
+        with self.saved.change(self.form.trial_columns) as rows:
+            rows[:] = map(self.form.cells, rows)
+            yield rows
 
     def _mix(self, row: Row) -> Row:
         """Return what makes two rows the same mix, in which a zero says no more than a blank."""

@@ -12,7 +12,7 @@ from mixlens.app.bench import Bench
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import download
 from mixlens.app.form import NAME
-from mixlens.app.text import bullets, capital, complaint, literal, shown_problems
+from mixlens.app.text import bullets, complaint, literal, sentence, shown_problems
 from mixlens.app.workspace import Row, as_table, filled
 from mixlens.core.findings import Finding
 from mixlens.data.ages import sheet_row
@@ -21,8 +21,8 @@ from mixlens.sheet.export import to_workbook
 FIRST_ROW = 2
 """Rows have the numbers that they have in the saved sheet, by which messages name them."""
 STATUS, REMOVE = "(status)", "(remove)"
-USED = "Used"
-EXPECTED = {Finding.NO_RESULT: "Awaits its result", Finding.CONTROL_MIX: "A control"}
+USED = "Used."
+EXPECTED = {Finding.NO_RESULT: "Awaits its result.", Finding.CONTROL_MIX: "A control."}
 
 
 def edit_trials(bench: Bench) -> None:
@@ -97,14 +97,15 @@ def _statuses(bench: Bench) -> dict[int, str]:
     }
     for test, text in (trials.remarks | trials.unused | faults).items():
         for row in trials.read.sheet.cells.index if test is None else [sheet_row(test)]:
-            reasons[row].append(capital(text))
-    statuses = {
-        row: ". ".join([USED if row in used else "Not used", *dict.fromkeys(reasons[row])])
-        for row in trials.read.sheet.cells.index
-    }
+            reasons[row].append(text)
+    return {row: _status(row in used, reasons[row]) for row in trials.read.sheet.cells.index}
+
+
+def _status(is_used: bool, reasons: list[str]) -> str:
     for finding, status in EXPECTED.items():
-        statuses |= {r: status for r, why in reasons.items() if why == [capital(finding)]}
-    return statuses
+        if len(reasons) == 1 and reasons[0].startswith(finding):
+            return status
+    return " ".join([USED if is_used else "Not used.", *map(sentence, dict.fromkeys(reasons))])
 
 
 def _workbook(bench: Bench) -> bytes:

@@ -90,17 +90,17 @@ def _as_saved(text: str, sheet: Sheet) -> Cell:
     return text
 
 
-def usual_rows(new: NewMixes) -> list[Row]:
+def usual_rows(new: NewMixes) -> dict[object, Row]:
     """Return a sheet's rows in the study's own columns and units, to stand beside typed ones.
 
     A bad cell stays bad, and names its header, whose unit may not be the study's.
     """
     table = new.table
-    rows = {row: values.map(as_typed).to_dict() for row, values in table.values.iterrows()}
+    rows = table.values.map(as_typed).to_dict("index")
     for column in (c for c in new.layout.columns if c.blank_is_zero and not c.is_text):
         for cells in rows.values():
             if cells.get(column.name) == "":
                 cells[column.name] = UNKNOWN
     for bad in table.bad_cells:
         rows[bad.row][bad.column] = f"{bad.cell} ({bad.header})"
-    return [filled(rows[row]) for row in table.values.dropna(how="all").index]
+    return {row: filled(rows[row]) for row in table.values.dropna(how="all").index}

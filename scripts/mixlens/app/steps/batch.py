@@ -60,6 +60,11 @@ def _predicted(bench: Bench, rows: list[Row]) -> pd.DataFrame:
     new = bench.predictor.read(as_table(rows, columns))
     if problems := [*map(complaint, new.problems), *new.out_of_scope.values()]:
         raise InputError("batch", *problems)
+    masses = bench.predictor.describe(new.imputed).masses
+    if unknown := [
+        bench.predictor.materials[name].label for name in masses if masses[name].hasnans
+    ]:
+        st.warning(literal(f"Left off the sheet, having no mass: {', '.join(unknown)}."))
     return bench.lab.predict(new).dropna(how="all", axis=1)
 
 

@@ -5,10 +5,10 @@ import streamlit as st
 
 from mixlens.app import mix_tables
 from mixlens.app.bench import Bench, fingerprint, remembered
+from mixlens.app.candidates import choose_candidates
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, download
 from mixlens.app.goal import Question, edit_goal
-from mixlens.app.mix_editor import show_start
 from mixlens.app.text import bullets
 from mixlens.design.requirements import Goal
 from mixlens.design.suggestions import USUAL_COUNT, suggest
@@ -19,13 +19,13 @@ COUNTS = {count: str(count) for count in range(1, 9)}
 
 
 def show(bench: Bench) -> None:
-    if not show_start(bench):
+    if not (candidates := choose_candidates(bench)):
         return
     fields = Fields(bench.workspace.choices("cast"))
     if fields.switch("purpose", "Purpose", PURPOSES) == "goal":
-        question = edit_goal(bench)
+        question = edit_goal(bench, candidates)
     else:
-        question = Question(bench.mix_table, Goal(), (), bench.mix_state)
+        question = Question(candidates.mixes, Goal(), (), candidates.state)
     count = fields.choice("count", "Mixes to cast", COUNTS, USUAL_COUNT, width=160)
     state = fingerprint(question and question.state, count)
     asking = Fields(bench.workspace.choices("suggestion"))

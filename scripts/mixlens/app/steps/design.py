@@ -7,25 +7,26 @@ import streamlit as st
 
 from mixlens.app import charts, mix_tables
 from mixlens.app.bench import Bench, remembered
+from mixlens.app.candidates import choose_candidates
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import Fields, download
 from mixlens.app.form import NAME
 from mixlens.app.goal import edit_goal
-from mixlens.app.mix_editor import show_start, start_from
+from mixlens.app.mix_editor import start_from
 from mixlens.app.steps.cast import show_casts
 from mixlens.app.text import bullets, literal
+from mixlens.design import wording
 from mixlens.design.batch import batch_workbook
 from mixlens.design.search import Design, design
-from mixlens.design.wording import percent
 
 MEETS, FALLS_SHORT, START = "Meets the goal", "Falls short", "My mix"
 KINDS = {MEETS: charts.BLUE, FALLS_SHORT: charts.GREY, START: charts.RED}
 
 
 def show(bench: Bench) -> None:
-    if not show_start(bench):
+    if not (candidates := choose_candidates(bench)):
         return
-    question, fields = edit_goal(bench), Fields(bench.workspace.choices("design"))
+    question, fields = edit_goal(bench, candidates), Fields(bench.workspace.choices("design"))
     asked = fields.asked("Find the design", question.state if question else "", not question)
     if not (asked and question):
         return
@@ -75,7 +76,7 @@ def _trade_off(fields: Fields, found: Design, offered: pd.DataFrame, picked: int
             "name": mix_tables.names(mixes),
             "x": mixes[axis],
             "y": mixes[strength],
-            "chance": mixes["chance"].map(percent),
+            "chance": mixes["chance"].map(wording.percent),
             "kind": kinds,
             "picked": mixes.index == picked,
         }
@@ -96,13 +97,16 @@ def _trade_off(fields: Fields, found: Design, offered: pd.DataFrame, picked: int
 
 def _picked(bench: Bench, found: Design, mix: pd.DataFrame) -> None:
     """Show the mix beside the starting one, and hand it to the batch sheet."""
-    cells = bench.form.cells(mix.filter(c.name for c in bench.form.inputs).iloc[0].to_dict())
+    cells = bench.form.cells(
+        mix.filter(c.name for c in bench.trained.layout.inputs).iloc[0].to_dict()
+    )
+    limits = (wording.requirement(bench.subjects, one) for one in found.request.goal.requirements)
     bench.workspace.choices("picked").replace(
         {
             "cells": cells,
             "name": mix_tables.names(mix)[0],
             "chance": float(mix["chance"].iloc[0]),
-            "requirements": " and ".join(map(str, found.request.goal.requirements)),
+            "requirements": " and ".join(limits),
             "lab_state": bench.lab_state,
         }
     )

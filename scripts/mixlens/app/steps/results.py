@@ -74,7 +74,7 @@ def _upload_results(bench: Bench) -> None:
             return "Those rows are in the table already."
         mended, _ = read(now.mended(new.sheet), now.reading())
         rows = usual_rows(mended)
-        added = bench.trial_sheet.add(rows)
+        added = bench.trial_sheet.add(rows.values())
         now.discard()
         return f"Rows added: {added}." + (" The others were there." if added < len(rows) else "")
 
