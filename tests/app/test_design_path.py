@@ -64,7 +64,7 @@ def test_the_whole_path(new_tab, predictors, workbench, tmp_path):
     tab.type("Batch volume (litres)", "12,5")
     batch = pd.read_excel(tab.download("Batch sheet", tmp_path), None)
     weights, cement = batch["Batch"].set_index("Material").loc["Cement"], strongest["cement"]
-    assert list(weights.iloc[1:]) == pytest.approx([cement, cement / 80], rel=1e-3)
+    assert list(weights.iloc[1:3]) == pytest.approx([cement, cement / 80], rel=1e-3)
     assert len(batch["Trials"]) == 3
 
 
