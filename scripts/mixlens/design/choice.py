@@ -36,11 +36,12 @@ def most_informative(view: LabView, count: int, castable: Flags) -> list[int]:
 def most_promising(
     loss: Floats, missed: Floats, tested: Flags, count: int, castable: Flags
 ) -> list[int]:
-    """Choose, one after another, the casts expected to improve most on the best `tested` mix.
+    """Choose, one after another, the casts most likely to improve on the best `tested` mix.
 
     `loss`, and how far the requirements are `missed`, have a row for each draw of how the mixes
     could turn out together. A cast gains only in the draws that those before it have not won, so
-    near copies are passed over.
+    near copies are passed over. A loss that is known beforehand, such as CO2, weighs each chance by
+    the saving: the surest gain would otherwise always be the smallest.
     """
     # Meeting the requirements counts for as much as the whole range of the objective.
     scaled = (loss - loss.min()) / (np.ptp(loss) or 1)
@@ -48,10 +49,11 @@ def most_promising(
     standing = np.where(tested, outcomes, outcomes.max()).min(axis=1, keepdims=True)
     # Where no draw shows a gain, the mix that does best on average is the best try.
     tie_break = -TINY * outcomes.mean(axis=0)
+    loss_is_known = (loss == loss[0]).all()
     chosen: list[int] = []
     for _ in range(min(count, castable.sum())):
-        gain = np.maximum(standing - outcomes, 0).mean(axis=0)
-        chosen.append(_best_of(gain + tie_break, castable, chosen))
+        gains = np.maximum(standing - outcomes, 0) if loss_is_known else outcomes < standing
+        chosen.append(_best_of(gains.mean(axis=0) + tie_break, castable, chosen))
         standing = np.minimum(standing, outcomes[:, chosen[-1:]])
     return chosen
 
