@@ -48,10 +48,8 @@ def _restore(kind: Any, plain: Any, arrays: Arrays) -> Any:
     if isinstance(kind, UnionType):
         return _restore(get_args(kind)[0], plain, arrays)
     if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind)
-        return kind(
-            **{f.name: _restore(hints[f.name], plain[f.name], arrays) for f in fields(kind)}
-        )
+        hints = get_type_hints(kind).items()
+        return kind(**{name: _restore(hint, plain[name], arrays) for name, hint in hints})
     if isinstance(kind, type) and issubclass(kind, Enum):
         return kind(plain)
     if get_origin(kind) is list:

@@ -31,7 +31,7 @@ def new_lab(new_lab: pd.DataFrame, schema: Schema) -> Figure:
     width.plot(x, own["width"], "o-", color=BLUE)
     error.set(ylabel=with_unit("RMSE", schema.target.unit), ylim=(0, None))
     coverage.set(
-        ylabel=f"Coverage of the {level:.0%} interval (%)",
+        ylabel=f"Inside the {level:.0%} interval (%)",
         ylim=(min(50, 100 * own["coverage_low"].min()), 100),
     )
     width.set(
