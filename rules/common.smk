@@ -5,7 +5,9 @@ import re
 import sys
 from pathlib import Path
 
-gc.freeze()  # Searching all that Snakemake has imported for garbage would take a fifth of an idle run.
+# Searching Snakemake's modules and jobs for garbage would take a fifth of an idle run.
+gc.freeze()
+gc.set_threshold(100_000)
 
 HOME = Path(workflow.snakefile).parents[1]
 SCRIPTS = HOME / "scripts"
@@ -26,12 +28,14 @@ def load_plans():
     usual = Path("config.yaml")
     if not usual.exists() and Path("data").is_dir():  # The built-in studies, under --directory.
         usual = HOME / usual
-    for path in files:
-        read_config(path)  # Snakemake has read it, but less strictly.
-    given = config if "studies" in config else merge(read_config(usual), config)
+    written = {path: read_config(path) for path in files}  # Snakemake has, but less strictly.
+    given = config
+    if "studies" not in config:
+        written[usual] = read_config(usual)
+        given = merge(written[usual], config)
     studies = load_studies(given, ", ".join(map(str, files)) or usual)
     file = files[0] if files else Path("config.yaml")
-    says_it_all = file.exists() and read_config(file) == given
+    says_it_all = written.get(file) == given
     return {name: Plan(name, studies[name], file if says_it_all else None) for name in studies}
 
 

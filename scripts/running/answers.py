@@ -41,8 +41,9 @@ def _answers(folder: Path, path: Path) -> Iterator[Line]:
     summary = json.loads(path.read_bytes())
     title = summary["title"]
     heading = title if title.startswith(folder.name) else f"{folder.name}: {title}"
-    simulated = " (simulated data)" if summary["simulated"] else ""
-    yield Line(f"\n{heading}{simulated}", "bold")
+    if summary["simulated"] and "simulated" not in heading.casefold():
+        heading += " (simulated data)"
+    yield Line(f"\n{heading}", "bold")
     yield from (Line(f"  {text}", is_prose=True) for text in summary["answers"])
     yield from (Line(f"  Check: {text}", "yellow", is_prose=True) for text in summary["attention"])
     yield Line(f"  Open {folder / 'report.html'}", "green")

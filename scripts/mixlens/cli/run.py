@@ -1,6 +1,7 @@
 """`mixlens run`: the workflow, in the current folder."""
 
 import argparse
+import gc
 import io
 import os
 import subprocess
@@ -46,6 +47,7 @@ def main(words: list[str]) -> int:
     if {"-h", "--help"} & set(words):
         print(HELP)
         return 0
+    gc.set_threshold(100_000)  # Snakemake's many imports leave no garbage to search for.
     from snakemake.cli import args_to_api
     from snakemake.exceptions import print_exception
     from snakemake.logging import logger
