@@ -77,6 +77,11 @@ def test_the_laws_are_recovered_and_go_on_beyond_the_data(table, models):
         assert 0.1 * true < learned < true
 
 
+def test_strength_keeps_falling_towards_day_0(table, models):
+    at_3_days, at_12_hours = (models[2].predict(table.X.assign(age=age)) for age in (3, 0.5))
+    assert (at_3_days - at_12_hours).mean() == pytest.approx(6 * np.log(6), rel=0.35)
+
+
 def test_a_response_has_no_steps(table, models):
     mixes = table.X.iloc[[0] * 400].assign(**{"w/c": np.linspace(0.22, 0.48, 400)})
     falls = -np.diff(models[0].predict(mixes))

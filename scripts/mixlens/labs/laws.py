@@ -64,7 +64,8 @@ class Ramps:
 
     def _climb(self, places: Floats) -> Floats:
         """Integrate hat functions that sum to 1, so that equal slopes make a straight line."""
-        steps, inside = self.count - 1, np.clip(places, 0, 1)
+        # Towards day 0 strength does not level off, so young ages get no taper.
+        steps, inside = self.count - 1, np.clip(places, None if self.law is Law.AGE else 0, 1)
         places = inside + self.taper * np.arcsinh((places - inside) / self.taper)
         past = places[:, None] * steps - np.arange(steps)
         onsets = (np.clip(past, 0, 1) ** 2 / 2 + np.maximum(past - 1, 0)) / steps
