@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -248,3 +249,27 @@ def test_a_mix_to_predict_takes_the_control_row_of_its_sheet(trained):
     table = Predictor.load("ash", trained / "results").predict(sheet)
     assert "control mix" in table.at[0, "why"]
     assert list(table["prediction_mpa"][1:]) == pytest.approx(list(36 * table["prediction"][1:]))
+
+
+def test_measurements_and_earlier_answers_are_not_taken_for_materials(predictor):
+    headers = ("Air content (%)", "Density (kg/m3)", "Temp (°C)", "Max size", "Batch weight (kg)")
+    mix = ONE.drop(columns="slag").assign(**dict.fromkeys(headers, "20"))
+    assert predictor.read(mix).doubts == []
+    assert predictor.read(predictor.predict(mix)).doubts == []
+
+
+def test_an_unread_mass_is_a_doubt_though_no_material_is_missing(predictor):
+    mixes = pd.concat([ONE, ONE]).assign(**{"Zeolite (kg/m3)": ["60", "0"]})
+    assert [doubt.row for doubt in predictor.read(mixes).doubts] == [2]
+
+
+def test_the_studys_own_header_keeps_its_unit(predictor):
+    settings = {"columns": {"fiber_length_mm": ["Length"]}, "given_in": {"fiber_length_mm": "in"}}
+    preparation = predictor.saved.preparation.model_copy(update=settings)
+    own = Predictor(replace(predictor.saved, preparation=preparation))
+    usual = ONE.assign(fiber_length_mm="13")
+    in_inches = ONE.drop(columns="fiber_length_mm").assign(Length="0.5")
+    assert [own.read(mix).mixes["fiber_length_mm"].item() for mix in (usual, in_inches)] == [
+        13,
+        12.7,
+    ]

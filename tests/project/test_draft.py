@@ -177,3 +177,20 @@ def test_two_sheets_are_a_question(tmp_path, capsys):
 def test_a_draft_that_cannot_run_says_why(draft, capsys):
     draft(ORDINARY | {"Strength": ["broke", *STRENGTH[1:]]})
     assert "row 2, column E (Strength): 'broke' is not a number" in capsys.readouterr().out
+
+
+def test_an_ash_study_takes_the_28_day_strength_and_the_ashs_analysis(draft):
+    level = np.tile([0, 10, 20, 30], ROWS // 4)
+    table = ORDINARY | {"Author": np.arange(ROWS) // 4, "Cement": 400 - 4 * level, "Sand": 750}
+    table |= {"Type of ash": "RHA", "Replacement (%)": level, "SiO2 (%)": 88}
+    table |= {f"Compressive strength {days} days": STRENGTH + days for days in (7, 28, 56)}
+    study = draft(table | {"Split tensile strength 28 days": STRENGTH / 10})
+    assert study.columns["strength_mpa"] == ["Compressive strength 28 days"]
+    assert study.columns["scm_sio2"] == ["SiO2 (%)"]
+
+
+def test_an_scm_in_percent_is_drafted_as_a_share_of_the_binder(draft):
+    study = draft(ORDINARY | {"Fly ash (%)": 20, "Slag CaO (%)": 40, "Strength": STRENGTH})
+    mixes = prepare(study.preparation, study.split).mixes
+    assert (mixes["fly_ash"] / mixes["cement"]).tolist() == pytest.approx([0.25] * len(mixes))
+    assert "slag" not in study.columns

@@ -202,3 +202,43 @@ def test_more_scm_than_there_is_cement_is_refused():
     start, preparation = imputed_mixes("concrete", [MIX]), study(recipe="concrete").preparation
     with pytest.raises(ValueError, match="leaves no room"):
         RECIPE.rules.vary(start, "slag", pd.Series(400.0, start.index), preparation)
+
+
+@pytest.mark.parametrize(
+    ("header", "days"),
+    [("Strength 12h", 0.5), ("24 hour strength (MPa)", 1), ("fc 8 weeks", 56), ("CS 1 year", 365)],
+)
+def test_an_age_in_a_header_may_be_in_any_unit(header, days):
+    assert apply({header: 30})[0][["compressive", "age_days"]].iloc[0].tolist() == [30, days]
+
+
+@pytest.mark.parametrize(
+    ("shares", "expected"),
+    [
+        ({"Fly ash (% of binder)": 25}, [100, 0, 4]),
+        ({"Fly ash (% cement replacement)": 25}, [100, 0, 4]),
+        ({"Fly ash (% of binder)": 30, "Slag (% replacement)": 10}, [150, 50, 5]),
+        ({"Fly ash (% of binder)": 20, "slag": 100}, [100, 100, 5]),
+        ({"Fly ash (% of cement)": 10}, [30, 0, 3.3]),
+    ],
+)
+def test_an_scm_as_a_share(shares, expected):
+    mix = {"cement": 300, "SP (% of binder)": 1, "water": 160, "sand": 750, "gravel": 1000}
+    mixes = imputed_mixes("concrete", [mix | shares])
+    assert mixes.loc[2, ["fly_ash", "slag", "superplasticizer"]].tolist() == pytest.approx(expected)
+
+
+def test_shares_that_leave_no_cement_are_refused(sheet, prepare):
+    shares = {"Fly ash (% of binder)": 60, "Slag (% of binder)": 40}
+    with pytest.raises(InputError, match=r"row 2, .* leave no room for cement"):
+        prepare(sheet.drop(columns=["fly_ash", "slag"]).assign(**shares))
+
+
+def test_a_hidden_row_is_named_at_each_of_its_ages(sheet, tmp_path):
+    with pd.ExcelWriter(tmp_path / "mixes.xlsx", engine="openpyxl") as writer:
+        sheet.to_excel(writer, index=False)
+        writer.book.active.row_dimensions[3].hidden = True
+    result = prepared(recipe="concrete", data=str(tmp_path / "mixes.xlsx"))
+    tests = result.read.index[sheet_rows(result.read.index) == 3]
+    assert len(tests) > 1
+    assert rows_with(result.findings, "hidden row") == sorted(tests)

@@ -86,3 +86,32 @@ def test_a_seven_day_result_informs_the_28_day_prediction(load):
     )
     assert 1.1 < after["compressive"] / before["compressive"] < 1.25
     assert after["slump"] == before["slump"]
+
+
+@pytest.fixture
+def concrete_mix():
+    return pd.read_csv(CONCRETE_DEMO["data"]).drop(columns="source").loc[[1], :"fiber_volume_pct"]
+
+
+def test_an_earlier_prediction_is_no_result(load, concrete_mix):
+    answer = load("concrete").predict(concrete_mix)
+    with pytest.raises(InputError, match="no column of results"):
+        load("concrete").predict(concrete_mix, answer)
+    measured = 1.1 * answer["compressive"].item()
+    trials = load("concrete").trials(answer.assign(Strength=measured)).checked()
+    assert trials.mixes["compressive_mpa"].item() == pytest.approx(measured)
+    assert trials.mixes["slump_mm"].isna().all()
+
+
+def test_swapped_columns_stop_the_command(load, concrete_mix):
+    tested = concrete_mix.assign(compressive_7d_mpa=28, compressive_28d_mpa=40)
+    assert load("concrete").trials(tested).problems == []
+    with pytest.raises(InputError, match="falls with age"):
+        load("concrete").lab(tested.assign(compressive_7d_mpa=40, compressive_28d_mpa=28))
+    with pytest.raises(InputError, match="are the two swapped"):
+        load("concrete").lab(tested.assign(cement=175, water=350))
+
+
+def test_no_slump_at_all_is_unusual_and_no_slip(load, concrete_mix):
+    trials = load("concrete").trials(concrete_mix.assign(slump_mm=0)).checked()
+    assert trials.mixes["slump_mm"].tolist() == [0]

@@ -19,7 +19,11 @@ _STRENGTH = re.compile(r"strength|mpa|psi|^f'?c")
 
 
 def check_ages(
-    tested: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+    tested: pd.DataFrame,
+    layout: Layout,
+    preparation: Preparation,
+    log: Findings,
+    scatter: float = SCATTER,
 ) -> None:
     """Flag both tests of each fall, and every test of a source in which falls are common."""
     ages = [
@@ -39,18 +43,18 @@ def check_ages(
             if rows[ages[0]].nunique() > 1:
                 tests = {"mix": first_alike(rows[same_mix]), "age": rows[ages[0]]}
                 tests |= {"strength": rows[column.name], "source": rows["source"]}
-                _check_strength(pd.DataFrame(tests), column.name, log)
+                _check_strength(pd.DataFrame(tests), column.name, scatter, log)
 
 
-def _check_strength(tests: pd.DataFrame, column: str, log: Findings) -> None:
+def _check_strength(tests: pd.DataFrame, column: str, scatter: float, log: Findings) -> None:
     steps = tests.groupby(["mix", "age"]).agg(now=("strength", "mean"), lab=("source", "first"))
     steps["days"] = steps.index.get_level_values("age")
     by_mix = steps.groupby("mix")
     steps["before"], steps["after"] = by_mix["now"].shift(), by_mix["now"].shift(-1)
     steps["later"] = by_mix["days"].shift(-1)
-    steps["fell"] = steps["now"] < (1 - SCATTER) * steps["before"]
+    steps["fell"] = steps["now"] < (1 - scatter) * steps["before"]
     at = tests.join(steps, on=["mix", "age"])
-    will_fall = ~at["fell"] & (at["after"] < (1 - SCATTER) * at["now"])
+    will_fall = ~at["fell"] & (at["after"] < (1 - scatter) * at["now"])
 
     def flag(mask: pd.Series, detail: str, *values: pd.Series) -> None:
         log.note(Action.FLAGGED, Finding.FALLS_WITH_AGE, mask, column, detail, *values)

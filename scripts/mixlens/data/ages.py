@@ -1,7 +1,7 @@
 """Results that stand side by side, one column for each age, become one row for each age."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
 
 import pandas as pd
@@ -14,12 +14,13 @@ from mixlens.sheet.headers import Match, match_headers
 from mixlens.sheet.problems import Problem, column_letter
 from mixlens.sheet.units import Dimension, find_unit, plain
 
-_DAYS = r"(?P<days>\d+(?:\.\d+)?)"
+_COUNT = r"(?P<count>\d+(?:\.\d+)?)"
+_PERIOD = r"(?P<unit>days?|d|hours?|hrs?|h|weeks?|wks?|months?|years?|yrs?)"
 _AGE_IN_HEADER = (
-    re.compile(rf"(?:\b(?:at|after) |@ ?)?(?<![\d.]){_DAYS}(?:th)?[ -]?(?:days?|d)(?![a-z])"),
-    re.compile(rf"(?:\b(?:at|on) )?\b(?:day|d)[ -]?{_DAYS}(?![\d.])"),
+    re.compile(rf"(?:\b(?:at|after) |@ ?)?(?<![\d.]){_COUNT}(?:th)?[ -]?{_PERIOD}(?![a-z])"),
+    re.compile(rf"(?:\b(?:at|on) )?\b(?:day|d)[ -]?{_COUNT}(?![\d.])"),
     # With no word for days, only a usual age counts: "Strength 3" is a replicate.
-    re.compile(r"(?<=[a-z])[ ,@-]*(?P<days>7|14|21|28|56|90|91|180|365)(?=$| ?[(\[]| [a-z])"),
+    re.compile(r"(?<=[a-z])[ ,@-]*(?P<count>7|14|21|28|56|90|91|180|365)(?=$| ?[(\[]| [a-z])"),
 )
 
 
@@ -41,6 +42,13 @@ def sheet_rows(index: pd.Index) -> pd.Index:
         return index
     rows = index.str.replace(r"@[\d.]+d$", "", regex=True)
     return rows.astype(int) if rows.str.isdigit().all() else rows
+
+
+def for_each_test(records: list[Record], tests: pd.Index) -> Iterator[Record]:
+    """What was found of a spreadsheet row holds for each of its ages."""
+    by_row = tests.groupby(sheet_rows(tests))
+    for record in records:
+        yield from (record._replace(row=test) for test in by_row.get(record.row, [record.row]))
 
 
 def aged_headers(match: Match, layout: Layout, named: Collection[str]) -> dict[Column, list[str]]:
@@ -76,18 +84,31 @@ def rival_ages(aged: dict[Column, list[str]]) -> list[Problem]:
     ]
 
 
-def _aged_result(header: str, results: list[Column]) -> Column | None:
+def split_age(header: str) -> tuple[float | None, str]:
+    """Return the age that a header states, in days, and the rest of its words.
+
+    >>> split_age("Strength at 12 h (MPa)"), split_age("Cube 3")
+    ((0.5, 'strength (mpa)'), (None, 'cube 3'))
+    """
     text = plain(header).replace("_", " ")
     found = next(filter(None, (rule.search(text) for rule in _AGE_IN_HEADER)), None)
     if not found:
-        return None
+        return None, text
+    unit = find_unit(found.groupdict().get("unit", ""))
+    days = float(found["count"]) * (unit.factor if unit else 1)
     rest = re.sub(r"\(\s*\)|\[\s*\]", "", f"{text[: found.start()]} {text[found.end() :]}")
-    rest = " ".join(rest.replace(":", " ").split()).strip(" ,-/")
+    return days, " ".join(rest.replace(":", " ").split()).strip(" ,-/")
+
+
+def _aged_result(header: str, results: list[Column]) -> Column | None:
+    days, rest = split_age(header)
+    if days is None:
+        return None
     names = match_headers([rest], results, {}).positions
     result = next((column for column in results if column.name in names), None)
     if not result and (not rest or _is_a_stress(rest)):
         result = results[0]  # In a mix sheet, "7 days" alone is the usual strength.
-    return result and aged_column(result, float(found["days"]))
+    return result and aged_column(result, days)
 
 
 def _is_a_stress(text: str) -> bool:

@@ -17,6 +17,7 @@ AS_TYPED = Auditing(replacement_gap=2)
 COLUMN_MARGIN, FEATURE_MARGIN = 1.5, 2
 """A value this many times beyond its plausible range is a slip. A ratio has two ways to vary."""
 RESULT_GAP = 3
+SWAP_MARGIN = 1.25
 MOST_PER_BINDER = {MaterialRole.AGGREGATE: 40, MaterialRole.ADMIXTURE: 0.25}
 ABOUT_A_CUBIC_METRE = (0.88, 1.1)
 """Entrained air, which no column shows, may fill a tenth."""
@@ -46,6 +47,7 @@ def check_mixes(
         study_recipe(preparation).rules.audit(mixes, limits, found)
     others = mixes if reference is None else reference
     # One slip makes many ratios absurd, so each later check sees only rows that have none.
+    _check_swap(_without_slips(mixes, found), layout, others, found)
     _check_units(_without_slips(mixes, found), layout, others, found)
     _check_features(_without_slips(mixes, found), layout, preparation, found)
     _check_masses(_without_slips(mixes, found), layout, preparation, found)
@@ -54,6 +56,19 @@ def check_mixes(
 
 def _without_slips(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
     return mixes[~mixes.index.isin([slip.row for slip in log.slips])]
+
+
+def _check_swap(mixes: pd.DataFrame, layout: Layout, others: pd.DataFrame, log: Findings) -> None:
+    if not {"cement", "water"} <= {c.name for c in layout.columns if c.kind == "mass"}:
+        return
+    cement, water = mixes["cement"], mixes["water"]
+    usual_cement, usual_water = (
+        others[name].quantile([0.02, 0.98]) for name in ("cement", "water")
+    )
+    swapped = cement.between(*usual_water) & water.between(*usual_cement) & (water > cement)
+    swapped &= water > SWAP_MARGIN * usual_water.max()
+    detail = "{:.4g} beside {:.4g} of cement: are the two swapped?"
+    log.note(Action.FLAGGED, Finding.IMPOSSIBLE, swapped, "water", detail, water, cement)
 
 
 def _check_units(mixes: pd.DataFrame, layout: Layout, others: pd.DataFrame, log: Findings) -> None:

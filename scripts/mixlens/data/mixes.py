@@ -71,6 +71,15 @@ def read_mixes(sheet: Sheet, preparation: Preparation, forms: list[Layout]) -> M
     return Mixes(table, layout, sheet.cells[match.unused].set_axis(headers, axis=1), summaries)
 
 
+def lacking_results(found: Mixes) -> list[Problem]:
+    """Of several properties none is required, but tested mixes need a column of one."""
+    layout = found.layout
+    if not layout.several or any(map(layout.is_result, found.table.values)):
+        return []
+    advice = f'Name one, as in `columns: {{{layout.measured[0]}: "HEADER"}}`.'
+    return [Problem("there is no column of results.", advice, "columns")]
+
+
 def _best_form(sheet: Sheet, preparation: Preparation, forms: list[Layout]) -> tuple[Layout, Match]:
     """Prefer the masses, if all that are needed are there, and else the most columns found."""
 

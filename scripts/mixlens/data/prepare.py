@@ -10,7 +10,7 @@ import pandas as pd
 from mixlens.core.findings import Action, Finding, Findings
 from mixlens.core.settings.preparation import Preparation, Splitting
 from mixlens.data import mixes as steps
-from mixlens.data.ages import sheet_rows
+from mixlens.data.ages import for_each_test, sheet_rows
 from mixlens.data.exclusions import exclude, leave_out_untested, unknown_sources
 from mixlens.data.folds import why_no_folds
 from mixlens.data.properties import PropertyRows, property_rows, why_unusable
@@ -21,7 +21,6 @@ from mixlens.mix.materials_file import load_materials, read_materials, unread_he
 from mixlens.recipes.layout import Layout, layouts, study_recipe
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
-from mixlens.sheet.problems import Problem
 
 
 @dataclass(frozen=True)
@@ -47,12 +46,10 @@ def prepare(preparation: Preparation, split: Splitting) -> Prepared:
     sheet, data_sheets = _load(preparation, log)
     digests = {read.path.name: read.digest for read in (*data_sheets, *material_sheets)}
     found = steps.read_mixes(sheet, preparation, layouts(preparation))
-    log.add(*found.table.notes)
+    found.table.problems += steps.lacking_results(found)
     layout = found.layout
-    if layout.several and not any(map(layout.is_result, found.table.values)):
-        advice = f'Name one, as in `columns: {{{layout.measured[0]}: "HEADER"}}`.'
-        found.table.problems.append(Problem("there is no column of results.", advice, "columns"))
     read = steps.complete(found.table.values, layout, log)
+    log.add(*for_each_test(found.table.notes, read.index))
     problems = [
         *exclude(read, preparation, log),
         *unknown_sources(read, preparation.liquid_sources),

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -16,9 +17,10 @@ from mixlens.sheet.units import CUBIC_YARD, Dimension, Unit, find_unit, plain
 KG, KG_PER_M3 = Unit(Dimension.MASS, 1), Unit(Dimension.CONTENT, 1)
 _MASSES = (Dimension.MASS, Dimension.CONTENT)
 _WHOLE_BINDER = Unit(Dimension.DOSE, 1)
+_CEMENT = ("cement",)
 _NO_SHEET_UNIT = "but the cement's header states no unit to convert it to"
-_OF_CEMENT = re.compile(r"bwoc|cement(?!it)")
-_OF_BINDER = re.compile(r"bwob|binder|cementit|\bcm\b|powder")
+_OF_CEMENT = re.compile(r"^(?!.*replac).*(bwoc|cement(?!it))")
+_OF_BINDER = re.compile(r"bwob|binder|cementit|\bcm\b|powder|replac")
 
 
 class UnitError(ValueError):
@@ -64,6 +66,34 @@ class Conversion:
         if not unit or not self.needed or unit.dimension != self.needed.dimension:
             raise CellError(f"is in {text}, which this column cannot take")
         return unit
+
+
+class Dose(NamedTuple):
+    """A column that the sheet gives as a `share` of other masses."""
+
+    name: str
+    position: int
+    share: pd.Series
+    how: Conversion
+
+    @property
+    def is_of_its_own_binder(self) -> bool:
+        return self.name in self.how.dose_of
+
+
+def add_doses(masses: pd.DataFrame, doses: list[Dose]) -> None:
+    """Turn shares into masses, each once the masses that it is a share of are known.
+
+    A share of the binder is part of that binder: beside 300 of cement, 25% of fly ash is 100.
+    """
+    of_cement = [dose for dose in doses if dose.how.dose_of == _CEMENT]
+    replacing = [dose for dose in doses if dose.is_of_its_own_binder]
+    admixed = [d for d in doses if d.how.dose_of != _CEMENT and not d.is_of_its_own_binder]
+    weighed = 1 - sum(dose.share for dose in replacing)
+    for stage, part in ((of_cement, 1), (replacing, weighed), (admixed, 1)):
+        amounts = [dose.share * dose.how.binder(masses) / part for dose in stage]
+        for dose, amount in zip(stage, amounts, strict=True):
+            masses[dose.name] += amount.round(12)
 
 
 def sheet_mass_unit(stated: Sequence[Stated | None]) -> Stated | None:
@@ -123,7 +153,7 @@ def _dose(column: Column, stated: Stated | None) -> Conversion | None:
     if not (column.dose_of and stated and stated.unit):
         return None
     text, unit = plain(stated.text), stated.unit
-    basis = ("cement",) if _OF_CEMENT.search(text) else column.dose_of
+    basis = _CEMENT if _OF_CEMENT.search(text) else column.dose_of
     if unit.dimension == Dimension.PERCENT:
         if not (_OF_CEMENT.search(text) or _OF_BINDER.search(text)):
             raise UnitError(f"but `{column.name}` must be a mass, % of binder or % of cement")

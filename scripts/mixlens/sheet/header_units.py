@@ -10,8 +10,8 @@ from mixlens.sheet.units import Dimension, Unit, find_unit, plain
 LONGEST_UNIT = 24
 _GAP = re.compile(r"[ _,]+|/|(?=[(\[%°])")
 _REMARK = re.compile(r" ?[(\[] ?([^()\[\]]*?) ?[)\]]")
-_AGE = re.compile(r"(?<![a-z\d])\d+[ _-]?(d|days?|h|hrs?|hours?|weeks?)\W?$")
-_DOUBTFUL = re.compile(r"[a-z]|in|min|sec|bars?|yd|mn|mg|cc|gr|pa|oc|dan|lt|tf|ft|nm|month|years")
+_AGE = re.compile(r"(?<![a-z\d])\d+[ _-]?(d|days?|h|hrs?|hours?|w(ee)?ks?|months?|y(ea)?rs?)\W?$")
+_DOUBTFUL = re.compile(r"[a-z]|in|min|sec|bars?|yd|mn|mg|cc|gr|pa|oc|dan|lt|tf|ft|nm|month|years?")
 """Units that are also words or symbols, as in "Fly ash (F)", "Diameter d" and "Slump min"."""
 _SAYS_NOTHING = re.compile(r"component \d+|ssd|mean|avg\.?|average|measured|actual|total")
 _DESCRIBES = re.compile(

@@ -6,6 +6,9 @@ from enum import StrEnum
 from mixlens.sheet.header_units import stated_unit, stem
 from mixlens.sheet.units import Dimension, plain
 
+_OF_MASSES = (Dimension.MASS, Dimension.CONTENT, Dimension.DOSE)
+_OF_AMOUNTS = (*_OF_MASSES, Dimension.PERCENT, Dimension.NONE)
+
 
 class Purpose(StrEnum):
     SOURCE = "source"
@@ -47,8 +50,31 @@ _PATTERNS = {
     ),
 }
 _KNOWN_BEFORE_THE_TEST = _words(
-    "fib(er|re)s?|cement|steel|aggregate|control|parent|design|specified|target|required"
+    "fib(er|re)s?|cement|steel|aggregate|rca|sand|control|parent|design|specified|target|required"
 )
+_NO_AMOUNT = re.compile(
+    r"moist|absor|size|\bsg\b|gravity|densit|unit w|modulus|fineness|\bfm\b|temp|grade|strength|"
+    r"ratio|length|diam|width|depth|height|blaine|surface|\bloi\b|sio2|cao|al2o3|fe2o3|\bmax|"
+    r"humid|\brh\b|yield|^(entra\w+ |target |fresh )?air\b(?! ?-?entrain(er|ing))|"
+    r"^(batch|load|specimen|sample|cube|cylinder) |^volume$"
+)
+
+
+def may_be_an_amount(header: str) -> bool:
+    """Say whether a header could be that of a material's amount.
+
+    >>> [may_be_an_amount(h) for h in ("Zeolite", "Rubber (%)", "Air (%)", "Density (kg/m3)")]
+    [True, True, False, False]
+    """
+    stated = stated_unit(header)
+    if stated and stated.unit and stated.unit.dimension not in _OF_AMOUNTS:
+        return False
+    return not _NO_AMOUNT.search(plain(stem(header)).replace("_", " "))
+
+
+def states_a_mass(header: str) -> bool:
+    stated = stated_unit(header)
+    return bool(stated and stated.unit and stated.unit.dimension in _OF_MASSES)
 
 
 def purpose_of(header: str) -> Purpose | None:

@@ -19,7 +19,14 @@ from mixlens.sheet.cells import (
     is_number,
     unit_in,
 )
-from mixlens.sheet.conversion import Conversion, UnitError, conversion, sheet_mass_unit
+from mixlens.sheet.conversion import (
+    Conversion,
+    Dose,
+    UnitError,
+    add_doses,
+    conversion,
+    sheet_mass_unit,
+)
 from mixlens.sheet.grid import Cell
 from mixlens.sheet.header_units import Stated, stated_unit
 from mixlens.sheet.headers import Match, dimensions
@@ -95,19 +102,37 @@ class _TableReader:
                 values[column.name] = self._texts(column, positions)
                 continue
             parts = [self._numbers(column, position) for position in positions]
-            doses += [(column.name, numbers, how) for numbers, how in parts if how.dose_of]
+            doses += [
+                Dose(column.name, position, numbers, how)
+                for position, (numbers, how) in zip(positions, parts, strict=True)
+                if how.dose_of
+            ]
             masses = [numbers for numbers, how in parts if not how.dose_of] or [0 * parts[0][0]]
             values[column.name] = sum(masses[1:], masses[0])
             if len(parts) == 1:
                 table.conversions[column.name] = parts[0][1]
         table.values = pd.DataFrame(values, index=self._sheet.cells.index)
-        for name, share, how in doses:
-            table.values[name] += (share * how.binder(table.values)).round(12)
+        add_doses(table.values, doses)
+        self._check_shares([dose for dose in doses if dose.is_of_its_own_binder])
         self._fill_unit_columns()
         if self._mass and self._mass.unit:
             table.per_volume = self._mass.unit.dimension == Dimension.CONTENT
         table.notes += self._sheet.notes
         return table
+
+    def _check_shares(self, shares: list[Dose]) -> None:
+        if not shares:
+            return
+        name, position, *_ = shares[0]
+        whole = pd.concat([dose.share for dose in shares], axis=1).sum(axis=1) >= 1
+        message, header = (
+            "is one of shares that leave no room for cement",
+            self._match.headers[position],
+        )
+        self._table.bad_cells += [
+            Problem(message, "Give masses.", "", name, header, position, row, as_text(cell))
+            for row, cell in self._sheet.cells.loc[whole, position].items()
+        ]
 
     def _distinct(self, position: int) -> list[Cell]:
         return list(dict.fromkeys(self._sheet.cells[position].tolist()))

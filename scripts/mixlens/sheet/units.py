@@ -103,7 +103,7 @@ _STRESSES: _Sizes = {
 _SECONDS: _Sizes = {"s sec secs seconds": 1, "min mins minute minutes": 60}
 _SECONDS |= {"h hr hrs hour hours": 3600}
 _DAYS: _Sizes = {names: seconds / 86400 for names, seconds in _SECONDS.items()}
-_DAYS |= {"d day days": 1, "wk wks week weeks": 7, "month months": 30, "yr yrs years": 365}
+_DAYS |= {"d day days": 1, "wk wks week weeks": 7, "month months": 30, "yr yrs year years": 365}
 
 
 def _each(sizes: _Sizes) -> Iterator[tuple[str, float]]:
@@ -147,7 +147,7 @@ _UNITS |= {  # As in kgm3 and m2g.
 }
 _LIQUID_NAMES = dict(_each(_LIQUIDS))
 _BASIS = re.compile(
-    r"(?:(?<=%) ?|(?<=cwt) |(?<=kg) )(?:of|by|bwo[bc]|binder|cement|cm\b|mass|weight|vol).*"
+    r"(?:(?<=%) ?|(?<=cwt) |(?<=kg) )(?:of|by|bwo[bc]|binder|replac|cement|cm\b|mass|weight|vol).*"
 )
 _NEGATIVE_POWER = re.compile(r"(.*?)[ .·_*]?(mm|cm|dm|m|in|yd|ft|kg|g|s|min|h)\^?-([123])")
 

@@ -1,5 +1,6 @@
 """What a sheet lacks of the columns that a model uses, and what it has that the model ignores."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -11,12 +12,28 @@ from mixlens.core.settings.preparation import Preparation
 from mixlens.data import mixes as steps
 from mixlens.data.ages import sheet_rows
 from mixlens.recipes.layout import study_recipe
+from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import Problem
-from mixlens.sheet.purposes import purpose_of
+from mixlens.sheet.purposes import may_be_an_amount, purpose_of, states_a_mass
 from mixlens.trained.saved import SavedModel
 
 NEARLY_ALWAYS = 0.8
 """The share of the data's mixes above which a sheet without a material has likely forgotten it."""
+_ANSWER = re.compile(
+    r"(prediction|lower|upper)(_mpa)?|volume_m3|co2_kg_m3|cost_per_m3|chance|"
+    r"in_domain|why|nearest|interval_for"
+)
+_SOME_AMOUNT = r"[0.,]*[1-9][\d.,]* ?\D*3?"
+
+
+def earlier_answers(sheet: Sheet) -> list[str]:
+    """Return the headers that a command added to this sheet. A predicted slump is no result."""
+    headers = sheet.headers
+    predicted = [h for h in headers if f"{h}_lower" in headers and f"{h}_upper" in headers]
+    if not predicted and "in_domain" not in headers:
+        return []
+    own = {f"{name}{end}" for name in predicted for end in ("", "_lower", "_upper", "_in_domain")}
+    return [header for header in headers if header in own or _ANSWER.fullmatch(header)]
 
 
 class Coverage:
@@ -51,13 +68,12 @@ class Coverage:
                 message = f"no column gives the {_lower(column)}, which most mixes in the data have"
                 advice = f"(add `{column.name}`, with 0 for none)"
                 yield from self._at(pd.Series(True, mixes.index), column, message, advice)
-        for position, header in enumerate(self._found.unused_headers if self._absent else ()):
-            cells = self._found.unread.iloc[:, position].astype("str")
-            amounts = cells.str.match(r"[\d.,]*[1-9]") & cells.str.fullmatch(r"[\d.,]+ ?[^\d]*3?")
-            if purpose_of(header) is None:
+        for header, cells in self._found.unread.astype("str").items():
+            if self._may_be_a_material(str(header)):
+                amounts = cells.str.fullmatch(_SOME_AMOUNT)[sheet_rows(mixes.index)]
                 message = f"'{header}' was not read, and may be a material"
                 advice = "(name it with --columns, or pass it to --ignore)"
-                for row in mixes.index[amounts[sheet_rows(mixes.index)].to_numpy(bool)]:
+                for row in mixes.index[amounts.to_numpy(bool)]:
                     yield Problem(message, advice, "ignore", row=row)
 
     def notes(self, mixes: pd.DataFrame, records: list[Record]) -> Iterator[str]:
@@ -80,7 +96,16 @@ class Coverage:
             others = counts[record.column, record.finding] - 1
             where = "" if record.row is None or len(mixes) == 1 else f" in row {record.row}"
             where += f" and {others} more" if others else ""
-            yield f"{self._header(record.column) or 'The sheet'}{where}: {record.reason}."
+            subject = self._header(record.column) or "The sheet"
+            is_named = f"({subject})" in record.detail
+            yield f"{record.reason}." if is_named else f"{subject}{where}: {record.reason}."
+
+    def _may_be_a_material(self, header: str) -> bool:
+        """It may be one that the sheet seems to lack or, if it is weighed, any other."""
+        if purpose_of(header) or not may_be_an_amount(header):
+            return False
+        has_masses = any(column.kind == "mass" for column in self._found.layout.inputs)
+        return bool(self._absent) or (has_masses and states_a_mass(header))
 
     def _absent_materials(self) -> dict[Column, float]:
         """The share of the data's mixes that hold each material of which the sheet says nothing."""

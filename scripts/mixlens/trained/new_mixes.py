@@ -20,11 +20,11 @@ from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
 from mixlens.sheet.problems import Problem
 from mixlens.sheet.table import Table
-from mixlens.trained.coverage import Coverage
+from mixlens.trained.coverage import Coverage, earlier_answers
 from mixlens.trained.saved import SavedModel
 
 MixTable: TypeAlias = str | Path | pd.DataFrame | Sheet
-CARRIED_OVER = ("ranges", "bounds", "missing")
+CARRIED_OVER = {"ranges", "bounds", "missing"}
 """Cells mean what they meant in training. Other reading settings belong to one file."""
 
 
@@ -66,7 +66,7 @@ class MixReader:
     def __init__(self, saved: SavedModel, preparation: Preparation, reading: Reading) -> None:
         """`preparation` is the model's own, with the user's materials."""
         self._saved = saved
-        this_file = Reading(**{key: getattr(preparation, key) for key in CARRIED_OVER})
+        this_file = Reading.model_validate(preparation.model_dump(include=CARRIED_OVER))
         by_text = {
             name: headers
             for name, headers in steps.named_columns(preparation).items()
@@ -82,6 +82,8 @@ class MixReader:
         given = reading.model_dump(exclude_unset=True)
         self.preparation = preparation.model_copy(update=this_file.model_dump() | given | changes)
         self._training_headers = by_text
+        self._training_units = preparation.given_in
+        self._training_ignored = [text for text in preparation.ignore if not LETTER.fullmatch(text)]
         self._layouts = layouts(self.preparation)
         known = [column.name for form in self._layouts for column in form.columns]
         named = [name for name in reading.columns if not self._layouts[0].is_result(name)]
@@ -117,6 +119,9 @@ class MixReader:
         checks = Findings()
         reference = self._saved.mixes if layout == self._saved.layout else None
         check_mixes(log.kept(candidates), layout, self.preparation, checks, reference)
+        notes = list(coverage.notes(entered, [*table.notes, *log.records]))
+        if earlier := earlier_answers(sheet):
+            notes.append(f"Not used, being an earlier answer: {', '.join(map(repr, earlier))}.")
         return NewMixes(
             sheet,
             layout,
@@ -124,11 +129,11 @@ class MixReader:
             entered,
             imputed,
             problems=[*table.problems, *bad_cells, *gaps],
-            doubts=[*_as_problems(checks.slips, table), *coverage.doubts(candidates)],
-            unusual=list(_as_problems(checks.unusual, table)),
+            doubts=[*as_problems(checks.slips, table), *coverage.doubts(candidates)],
+            unusual=list(as_problems(checks.unusual, table)),
             out_of_scope=log.left_out,
             unused_headers=found.unused_headers,
-            notes=list(coverage.notes(entered, [*table.notes, *log.records])),
+            notes=notes,
         )
 
     def _with_controls(
@@ -167,10 +172,23 @@ class MixReader:
             for name, texts in self._training_headers.items()
             if (present := [text for text in texts if find_text(sheet.headers, text)])
         }
-        own = self.preparation.model_copy(update={"columns": columns | self.preparation.columns})
+        units = {  # The usual header of a column means its usual unit.
+            name: unit
+            for name, unit in self._training_units.items()
+            if name not in self.preparation.columns
+            and any(text in sheet.headers and text != name for text in columns.get(name, ()))
+        }
+        changes = {
+            "columns": columns | self.preparation.columns,
+            "given_in": units | self.preparation.given_in,
+            "ignore": [*self.preparation.ignore, *self._training_ignored, *earlier_answers(sheet)],
+        }
+        own = self.preparation.model_copy(update=changes)
         forms = [_as_asked(form, tested) for form in layouts(own)]
         found = steps.read_mixes(sheet, own, forms)
-        if not tested:  # Results are recognised only so that they are not taken for anything else.
+        if tested:
+            found.table.problems += steps.lacking_results(found)
+        else:  # Results are recognised only so that they are not taken for anything else.
             problems = found.table.problems
             found.table.problems = [p for p in problems if not found.layout.is_result(p.column)]
         return found
@@ -189,7 +207,10 @@ def _results(found: steps.Mixes) -> list[str]:
     return [name for name in found.table.values if found.layout.is_result(name)]
 
 
-def _as_problems(records: list[Record], table: Table) -> Iterator[Problem]:
+def as_problems(records: list[Record], table: Table) -> Iterator[Problem]:
     for record in records:
         header = table.headers.get(record.column, "")
-        yield Problem(record.reason, column=record.column, header=header, row=record.row)
+        reason = record.reason
+        if record.column and not header:  # A ratio, or a result of one of several ages.
+            reason = f"{record.finding}: {record.column} {record.detail}"
+        yield Problem(reason, column=record.column, header=header, row=record.row)

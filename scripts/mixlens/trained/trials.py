@@ -10,18 +10,21 @@ import pandas as pd
 from mixlens.core.findings import Action, Finding, Findings
 from mixlens.core.settings.preparation import Preparation
 from mixlens.data import mixes as steps
+from mixlens.data.age_checks import check_ages
 from mixlens.data.ages import sheet_rows
 from mixlens.data.repeats import first_alike
 from mixlens.errors import InputError
 from mixlens.sheet.problems import Problem
 from mixlens.trained.description import Description, Spellings
-from mixlens.trained.new_mixes import NewMixes, located
+from mixlens.trained.new_mixes import NewMixes, as_problems, located
 from mixlens.trained.property_model import PropertyModel
 
 MAX_TRIALS = 200
 SURPRISING_SPREADS = 3
 SLIP_FACTOR = 4
 """The least of the usual slips is 6.9, between ksi and MPa."""
+SLIPPED_FALL = 0.2
+"""A mix that loses this share of its strength with age more likely has its results swapped."""
 HARMLESS = (Finding.CONTROL_MIX, Finding.OTHER_AGE, Finding.NO_RESULT, Finding.REPEAT)
 
 
@@ -66,6 +69,7 @@ def examine(
     log = Findings()
     _leave_out_untested(new, log)
     problems = [*new.problems, *(doubt for doubt in new.doubts if doubt.row not in log.left_out)]
+    problems += _falls_with_age(log.kept(new.mixes), new, preparation)
     sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
     paired = steps.pair(sound, new.mixes, new.layout, preparation, log)
     tests = Description.of(paired, new.layout, preparation)
@@ -94,6 +98,12 @@ def examine(
     used = tests.take(tests.mixes.index.difference(list(unused), sort=False))
     remarks = {row: remarks[row] for row in used.mixes.index if row in remarks}
     return Trials(new, used, problems, unused, remarks)
+
+
+def _falls_with_age(tests: pd.DataFrame, new: NewMixes, preparation: Preparation) -> list[Problem]:
+    log = Findings()
+    check_ages(tests, new.layout, preparation, log, SLIPPED_FALL)
+    return list(as_problems(log.records, new.table))
 
 
 def _leave_out_untested(new: NewMixes, log: Findings) -> None:
@@ -135,6 +145,10 @@ def _judge_results(
     surprising = np.abs(forecast.deviations(measured)) > SURPRISING_SPREADS
     off = (measured > SLIP_FACTOR * expected) | (measured < expected / SLIP_FACTOR)
     slip = absurd | (surprising & off & (low >= 0))
+    if any(
+        c.name == model.measured and c.kind == "number" and c.plausible for c in new.layout.columns
+    ):
+        slip[:] = False  # A slump may be anything from 0 up, and its unit has been checked.
     column, header = model.measured, new.table.headers.get(model.measured, "")
 
     def problem(position: int, advice: str = "") -> Problem:
@@ -146,4 +160,4 @@ def _judge_results(
         return Problem(message, advice, column=column, header=header, row=row)
 
     slips = [problem(i, "(check the test and its unit).") for i in np.flatnonzero(slip).tolist()]
-    return slips, [problem(i) for i in np.flatnonzero(surprising & ~slip).tolist()]
+    return slips, [problem(i) for i in np.flatnonzero((surprising | absurd) & ~slip).tolist()]

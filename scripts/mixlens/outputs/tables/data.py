@@ -25,7 +25,8 @@ def audit(
     flags = checks.audit(read, data, preparation, audit)
     table = pd.concat([findings, flags], ignore_index=True)
     position = read.index.get_indexer(pd.Index(table["row"].astype(object)))
-    table["in_use"] = table["row"].isin(data.features.index)
+    left_out = findings.loc[findings["action"] == Action.LEFT_OUT, "row"]
+    table["in_use"] = table["row"].notna() & ~table["row"].isin(left_out)
     return table.iloc[position.argsort(kind="stable")]
 
 

@@ -4,19 +4,15 @@ import re
 from collections.abc import Iterator
 
 from mixlens.core.schema import Column
-from mixlens.data.ages import aged_headers
+from mixlens.data.ages import aged_headers, split_age
 from mixlens.project.draft.lines import Header, headers_of, main_result, quoted, setting
 from mixlens.recipes.layout import Layout, aged_column
 from mixlens.sheet.header_units import stated_unit
 from mixlens.sheet.headers import dimensions, find_text, fits, match_headers, resembling
 from mixlens.sheet.loaded import Sheet
-from mixlens.sheet.purposes import Purpose
+from mixlens.sheet.purposes import Purpose, may_be_an_amount
 from mixlens.sheet.units import Dimension, plain
 
-_A_PROPERTY = re.compile(
-    r"moist|absor|size|\bsg\b|gravity|densit|modulus|fineness|\bfm\b|temp|grade|strength|ratio|"
-    r"length|diam|volume|blaine|surface|\bloi\b|share|replac|\bmax"
-)
 _PHRASES = {
     "source": "paper|citation|doi ",
     "cement": "^ c (kg|lb|$)",
@@ -26,9 +22,15 @@ _PHRASES = {
     "fiber_type": "fiber .*(type|shape)",
     "fiber_kg_m3": "fiber .*(amount|quantity)",
     "age_days": "^ time ",
+    "superplasticizer": "^ (chemical )?admix",
+    "scm_sio2": "^ sio $",
+    "scm_al2o3": "^ al o $",
+    "scm_fe2o3": "^ fe o $",
+    "scm_cao": "^ cao $",
+    "scm_loi": "^ loi $",
 }
 """What a draft may guess, marked as a guess, but a run must not."""
-_DAYS = re.compile(r"(\d+)[ -]?(d|days?)\b", re.IGNORECASE)
+_NOT_COMPRESSIVE = re.compile("flex|bend|rupture|split|tens|modulus", re.IGNORECASE)
 _SHARES = (Dimension.PERCENT, Dimension.DOSE)
 _MOST_FIBER_PCT = 12
 _UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
@@ -121,7 +123,7 @@ class ColumnDraft:
         }
         for header in self._spare:
             words = _words(header.text)
-            if _A_PROPERTY.search(words) or "fiber" in words:
+            if not may_be_an_amount(header.text) or re.search("fiber|volume", words):
                 continue
             # A two-letter name, as in "CA 20 mm", counts only where it leads.
             named = [s for s in spellings if words.startswith(s) or (s in words and len(s) > 4)]
@@ -153,12 +155,13 @@ class ColumnDraft:
             if column.name in self._match.positions:
                 continue
             close = [self._headers[i] for i in resembling(self._match, column)]
+            is_result = self.layout.is_result(column.name)
             fitting = [
                 header
                 for header in close
                 if self._may_be(column, header)
                 and not column.is_text
-                and (header.purpose is None or self.layout.is_result(column.name))
+                and (header.is_at_usual_age if is_result else header.purpose is None)
             ]
             if fitting:
                 self._take(column, fitting[0], "guessed from the header's spelling")
@@ -170,10 +173,12 @@ class ColumnDraft:
         if any(self._columns[name].kind == "strength" for name in self.results):
             return
         numeric = [h for h in self._spare if h.holds_numbers and fits(column, h.text)]
+        if column.about.startswith("Compressive"):
+            numeric = [h for h in numeric if not _NOT_COMPRESSIVE.search(h.text)]
         by_age: dict[Column, list[Header]] = {}
         for header in (h for h in numeric if h.purpose == Purpose.RESULT):
-            age = column.by_age and _DAYS.search(header.text)
-            at_age = aged_column(column, float(age[1])) if age else column
+            days, _ = split_age(header.text)
+            at_age = aged_column(column, days) if days and column.by_age else column
             by_age.setdefault(at_age, []).append(header)
         for at_age, results in by_age.items():
             self._take(at_age, main_result(results), f"is this the {at_age.about.lower()}?")
@@ -183,7 +188,10 @@ class ColumnDraft:
             column = self._columns[name]
             stated = stated_unit(header.text, dimensions(column))
             if column.dose_of and stated and plain(stated.text) == "%":
-                yield f"  {setting(name, '% of binder', 'or is it % of cement?')}"
+                doubt = "or is it % of cement?"
+                if name in column.dose_of:
+                    doubt = "so the cement's column is what is left after this replacement"
+                yield f"  {setting(name, '% of binder', doubt)}"
             elif not stated and name in self.results and header.holds_numbers:
                 low, high, unit = _UNITS_BY_SIZE.get(column.unit, (0, 0, ""))
                 if low < header.values.median() < high:

@@ -9,6 +9,8 @@ import pandas as pd
 
 from mixlens.core.schema import Column
 from mixlens.core.settings.reading import Reading
+from mixlens.data.ages import split_age
+from mixlens.recipes.columns import USUAL_AGE_DAYS
 from mixlens.sheet.headers import Match, find_text
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import column_letter
@@ -37,6 +39,10 @@ class Header:
     def purpose(self) -> Purpose | None:
         return purpose_of(self.text)
 
+    @property
+    def is_at_usual_age(self) -> bool:
+        return split_age(self.text)[0] in (None, USUAL_AGE_DAYS)
+
     @cached_property
     def values(self) -> pd.Series:
         """Numbers in the sheet's own unit, or else texts."""
@@ -59,12 +65,12 @@ def headers_of(sheet: Sheet) -> list[Header]:
 
 
 def main_result(results: list[Header]) -> Header:
-    """Return the mean of replicates if there is one, or else the last strength, or the last."""
+    """Prefer 28 days, then the mean of replicates, then a strength, and then the last."""
 
     def rank(header: Header) -> tuple[bool, ...]:
         words = (r"\b(std|sd|stdev|cov|dev)", "mean|av(era)?g", r"strength|psi|mpa|\bf'?c")
         scatter, mean, strength = (re.search(w, header.text, re.IGNORECASE) for w in words)
-        return not scatter, bool(mean), bool(strength)
+        return not scatter, header.is_at_usual_age, bool(mean), bool(strength)
 
     return max(reversed(results), key=rank)
 

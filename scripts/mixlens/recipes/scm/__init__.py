@@ -16,7 +16,9 @@ OXIDES = ("SiO2", "Al2O3", "Fe2O3", "CaO", "LOI")
 BINDERS = ("SCM", "Cement")
 _PLAUSIBLE_CEMENT = {"SiO2": (14, 35), "Al2O3": (2, 12), "Fe2O3": (0.1, 8), "CaO": (40, 72)}
 _MATERIALS = Materials()
-_NAMES = ASHES | FURTHER_ASHES | {"BLA": "Bamboo or banana leaf ash"}
+_NAMES = (
+    ASHES | FURTHER_ASHES | {"BLA": "Bamboo or banana leaf ash", "POCP": "Palm oil clinker powder"}
+)
 _TYPE = Feature(TYPE, "SCM type", made_of=("scm_type",), categorical=True, level_labels=_NAMES)
 
 
