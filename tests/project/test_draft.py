@@ -193,4 +193,4 @@ def test_an_scm_in_percent_is_drafted_as_a_share_of_the_binder(draft):
     study = draft(ORDINARY | {"Fly ash (%)": 20, "Slag CaO (%)": 40, "Strength": STRENGTH})
     mixes = prepare(study.preparation, study.split).mixes
     assert (mixes["fly_ash"] / mixes["cement"]).tolist() == pytest.approx([0.25] * len(mixes))
-    assert "slag" not in study.columns
+    assert not study.columns.get("slag")

@@ -52,11 +52,13 @@ _PATTERNS = {
 _KNOWN_BEFORE_THE_TEST = _words(
     "fib(er|re)s?|cement|steel|aggregate|rca|sand|control|parent|design|specified|target|required"
 )
-_NO_AMOUNT = re.compile(
-    r"moist|absor|size|\bsg\b|gravity|densit|unit w|modulus|fineness|\bfm\b|temp|grade|strength|"
-    r"ratio|length|diam|width|depth|height|blaine|surface|\bloi\b|sio2|cao|al2o3|fe2o3|\bmax|"
-    r"humid|\brh\b|yield|^(entra\w+ |target |fresh )?air\b(?! ?-?entrain(er|ing))|"
-    r"^(batch|load|specimen|sample|cube|cylinder) |^volume$"
+_OTHER_MASS = re.compile(
+    r"densit|unit w|gravity|yield|^(batch|load|specimen|sample|cube|cylinder) "
+)
+_A_PROPERTY = re.compile(
+    r"moist|absor|size|\bsg\b|modulus|fineness|\bfm\b|temp|grade|strength|ratio|length|diam|"
+    r"width|depth|height|blaine|surface|\bloi\b|sio2|cao|al2o3|fe2o3|\bmax|humid|\brh\b|"
+    r"^(entra\w+ |target |fresh )?air\b(?![ -]?entrain(er|ing))|^volume$"
 )
 
 
@@ -65,11 +67,15 @@ def may_be_an_amount(header: str) -> bool:
 
     >>> [may_be_an_amount(h) for h in ("Zeolite", "Rubber (%)", "Air (%)", "Density (kg/m3)")]
     [True, True, False, False]
+    >>> may_be_an_amount("OPC 53 grade (kg)"), may_be_an_amount("Grade")
+    (True, False)
     """
     stated = stated_unit(header)
     if stated and stated.unit and stated.unit.dimension not in _OF_AMOUNTS:
         return False
-    return not _NO_AMOUNT.search(plain(stem(header)).replace("_", " "))
+    words = plain(stem(header)).replace("_", " ")
+    is_a_property = _A_PROPERTY.search(words) and not states_a_mass(header)
+    return not (is_a_property or _OTHER_MASS.search(words))
 
 
 def states_a_mass(header: str) -> bool:

@@ -123,7 +123,7 @@ class ColumnDraft:
         }
         for header in self._spare:
             words = _words(header.text)
-            if not may_be_an_amount(header.text) or re.search("fiber|volume", words):
+            if re.search("fiber|volume", words):
                 continue
             # A two-letter name, as in "CA 20 mm", counts only where it leads.
             named = [s for s in spellings if words.startswith(s) or (s in words and len(s) > 4)]
@@ -136,6 +136,8 @@ class ColumnDraft:
         stated = stated_unit(header.text)
         if any(stated_unit(other.text) != stated for other in self.found.get(column.name, [])):
             return False  # The same material in a second unit is no second material.
+        if column.kind == "mass" and not may_be_an_amount(header.text):
+            return False
         if column.kind != "id" and header.holds_numbers == column.is_text:
             return False
         is_share = stated and stated.unit and stated.unit.dimension in _SHARES
