@@ -95,10 +95,10 @@ class Tab:
         headers.first.wait_for(state="attached")
         grid = self.page.get_by_test_id("stDataFrame")
         grid.click(position={"x": 15, "y": 52 + 35 * row}, delay=100)
-        expect(self._cell(0, row)).to_have_attribute("aria-selected", "true")
+        expect(self._cell(0, row)).to_be_focused()
         for column in range(1, headers.all_text_contents().index(header) + 1):
             self.page.keyboard.press("ArrowRight")
-            expect(self._cell(column, row)).to_have_attribute("aria-selected", "true")
+            expect(self._cell(column, row)).to_be_focused()
         with self.answered():
             self.page.keyboard.press("Enter")
             if text is not None:

@@ -57,7 +57,7 @@ class Form:
         column = self._columns.get(name)
         if column is None:
             return name
-        words = capital(column.about or name) if column.kind != "id" else capital(name)
+        words = capital(name) if column.kind == "id" else column.about or name
         return with_unit(words, column.unit)
 
     def short(self, label: str) -> str:

@@ -10,7 +10,6 @@ from mixlens.app.bench import Bench, fingerprint
 from mixlens.app.candidates import Candidates
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, fault, grid
-from mixlens.app.text import capital
 from mixlens.core.schema import Column, with_unit
 from mixlens.design.requirements import CONFIDENCE, Goal, Objective, Requirement
 from mixlens.design.subjects import Subject
@@ -101,7 +100,7 @@ def _variables(bench: Bench) -> list[str]:
 def _labels(subjects: dict[str, Subject], bench: Bench) -> dict[str, str]:
     """Leave out the columns that the mix has no field for."""
     hidden = bench.subjects.variables.keys() - set(_variables(bench))
-    return {name: capital(one.label) for name, one in subjects.items() if name not in hidden}
+    return {name: one.label for name, one in subjects.items() if name not in hidden}
 
 
 def _vary(bench: Bench, fields: Fields, variables: dict[str, str]) -> tuple[str, ...]:
@@ -110,5 +109,5 @@ def _vary(bench: Bench, fields: Fields, variables: dict[str, str]) -> tuple[str,
     if subjects.lever:
         usual = bench.form.caption(subjects.lever)
     else:
-        usual = "Every material in my mix" if subjects.totals else "Every number in my mix"
+        usual = "Every material in my mix" if subjects.totals else "The input that I aim at"
     return tuple(fields.several("vary", "What may change", variables, placeholder=usual))

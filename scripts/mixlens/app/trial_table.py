@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,9 +12,9 @@ from mixlens.app import mix_tables
 from mixlens.app.bench import Bench
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import download
-from mixlens.app.form import NAME
+from mixlens.app.form import NAME, Form
 from mixlens.app.text import bullets, complaint, literal, sentence, shown_problems
-from mixlens.app.workspace import Row, as_table, filled
+from mixlens.app.workspace import Row, as_table
 from mixlens.core.findings import Finding
 from mixlens.data.ages import sheet_row
 from mixlens.sheet.export import to_workbook
@@ -73,16 +74,16 @@ def _editor(bench: Bench, statuses: dict[int, str]) -> None:
         STATUS: st.column_config.TextColumn("Status", disabled=True, width=150),
         REMOVE: st.column_config.CheckboxColumn("Remove"),
     }
-    key = bound_key(f"{bench.workspace.trials.path}", rows, save, _edited)
+    key = bound_key(f"{bench.workspace.trials.path}", rows, save, partial(_edited, form))
     st.data_editor(table[order], column_config=columns, hide_index=False, key=key, placeholder="")
 
 
-def _edited(rows: list[Row], editor: Mapping[str, Any]) -> list[Row]:
+def _edited(form: Form, rows: list[Row], editor: Mapping[str, Any]) -> list[Row]:
     """Apply the editor's changes, of which it lists all since it was made."""
     edited = list(rows)
     for position, cells in editor["edited_rows"].items():
-        typed = {name: text or "" for name, text in cells.items() if name != REMOVE}
-        edited[position] = {} if cells.get(REMOVE) else filled(rows[position] | typed)
+        typed = {name: text for name, text in cells.items() if name != REMOVE}
+        edited[position] = {} if cells.get(REMOVE) else form.cells(rows[position] | typed)
     return edited
 
 

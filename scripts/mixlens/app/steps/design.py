@@ -90,7 +90,8 @@ def _trade_off(fields: Fields, found: Design, offered: pd.DataFrame, picked: int
         fields.saved.update({"picked": row})
 
     key = bound_key(f"{fields.saved.path}/chart", picked, pick, clicked)
-    chart = charts.trade_off(points, found.axes[axis], found.axes[strength], KINDS)
+    on_top_last = points[::-1].sort_values("picked", kind="stable")
+    chart = charts.trade_off(on_top_last, found.axes[axis], found.axes[strength], KINDS)
     st.altair_chart(chart, key=key, on_select="rerun")
     st.caption("Click a mix to pick it.")
 

@@ -8,7 +8,7 @@ from mixlens.app.answer import assumptions, show_answer
 from mixlens.app.bench import Bench, remembered
 from mixlens.app.fields import Fields
 from mixlens.app.mix_editor import edit_mix, offer_other_starts
-from mixlens.app.text import bullets, capital, shown_problems
+from mixlens.app.text import bullets, shown_problems
 from mixlens.core.schema import with_unit
 from mixlens.design.subjects import AGE
 from mixlens.design.sweep import sweep
@@ -63,7 +63,7 @@ def _reasons(bench: Bench, name: str) -> None:
     key, subject = bench.subjects.key(name), bench.subjects[name]
     values = remembered(lambda: bench.lab.reasons(bench.mix, key), name, bench.mix_state)
     title = with_unit("Change in the prediction", subject.unit)
-    st.altair_chart(charts.reasons(values.head(MOST_REASONS).rename(capital), title))
+    st.altair_chart(charts.reasons(values.head(MOST_REASONS), title))
     st.caption("How each input moves this prediction. These are associations, not causes.")
 
 
