@@ -12,7 +12,7 @@ from mixlens.design.request import FIGURES, Request, Test
 from mixlens.design.requirements import Requirement
 from mixlens.design.subjects import CO2, Subject, Subjects
 from mixlens.mix import physical
-from mixlens.outputs.words import listed
+from mixlens.outputs.words import brief, listed, span
 
 A_MIX_TO_TEST = "A design is a mix to test, and not a structural specification."
 NEAR_A_BOUND, NEAR_THE_EDGE = 0.01, 0.95
@@ -112,9 +112,7 @@ def _shortfall(request: Request, shown: Pool, binding: Requirement | None) -> st
         outlook = request.outlook(shown.take([0]).described, test)
         predicted = _amount(outlook.prediction[0], request.subjects[test.property])
         text += f" The requirement that binds is {requirement(request.subjects, binding)}:"
-        text += (
-            f" the prediction is {predicted} ({outlook.lower[0]:.3g} to {outlook.upper[0]:.3g})."
-        )
+        text += f" the prediction is {predicted} ({span(outlook.lower[0], outlook.upper[0])})."
     return text
 
 
@@ -143,7 +141,7 @@ def _edges(request: Request, shown: Pool) -> Iterator[str]:
     if edges:
         yield f"The answer is at the edge of the data, with about {listed(edges)} that they cover."
     elif shown.sound[0] and shown.standing["distance"].iloc[0] > NEAR_THE_EDGE:
-        yield "The answer lies at the edge of the data: few tested mixes are like it."
+        yield "The answer is at the edge of the data: few tested mixes are like it."
 
 
 def _caveats(request: Request, shown: Pool) -> Iterator[str]:
@@ -192,4 +190,4 @@ def _lower(subject: Subject) -> str:
 
 
 def _amount(value: float, subject: Subject) -> str:
-    return f"{value:.{4 if abs(value) >= 1000 else 3}g} {subject.unit}".strip()
+    return f"{brief(value)} {subject.unit}".strip()
