@@ -1,4 +1,4 @@
-"""Score the best rival with every input that the recommended model has."""
+"""Score each rival with every input that the recommended model has."""
 
 import pandas as pd
 

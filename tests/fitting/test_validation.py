@@ -41,13 +41,16 @@ def test_on_the_papers_folds_the_recommended_model_knows_no_more_than_the_others
     assert predictions(told) == predictions(as_dataset(labs().drop(columns=["source", "marker"])))
 
 
-def test_on_new_labs_the_best_rival_gets_the_extra_inputs_too():
+def test_on_new_labs_every_rival_gets_the_extra_inputs_too():
     data, choices = as_dataset(labs(), extras=["marker"]), [Choice("svr"), Choice("brr")]
     fits = pd.concat(score_untuned(choice, data, 0) for choice in choices)
-    before = summarise(fits).query("validation == 'new_source'").nsmallest(1, "rmse").iloc[0]
-    (after,) = summarise(score_informed(choices, fits, data, 0)).itertuples()
-    assert (after.model, after.variant) == (before["model"], "informed")
-    assert after.rmse < 0.7 * before["rmse"]
+    before = summarise(fits).query("validation == 'new_source'")
+    after = summarise(score_informed(choices, fits, data, 0))
+    assert after[["model", "variant"]].to_numpy().tolist() == [
+        ["svr", "informed"],
+        ["brr", "informed"],
+    ]
+    assert after["rmse"].min() < 0.7 * before["rmse"].min()
 
 
 def test_the_best_model_is_the_one_that_is_explained(tmp_path):

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mixlens.core.findings import Finding
+from mixlens.core.findings import Action, Finding
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.report import page
-from mixlens.outputs.report.answers import accuracy, comparison
+from mixlens.outputs.report.answers import accuracy, attention, comparison
 from mixlens.outputs.report.answers.drivers import drivers, what_holds
 from mixlens.outputs.report.answers.limits import limits
 from mixlens.outputs.report.answers.replays import replays
@@ -22,6 +22,16 @@ def metrics(holdout="new_source", **rmse):
         for validation, share in (("cv", 0.5), (holdout, 1))
     ]
     return pd.DataFrame(rows).assign(setting="default", variant="main", r2=0.3)
+
+
+def content_with(data, findings):
+    columns = ["row", "column", "finding", "action", "detail", "source"]
+    tables = {
+        "metrics": metrics(),
+        "rows": pd.DataFrame({"fate": ["read"], "rows": [999]}),
+        "audit": pd.DataFrame(findings, columns=columns, dtype=object).assign(in_use=False),
+    }
+    return Content("a", study(**UHPC_DEMO), {"": Part(data, tables)}, {})
 
 
 @pytest.mark.parametrize(
@@ -98,7 +108,7 @@ def test_only_what_holds_within_labs_is_stated_as_a_finding(uhpc):
     ).assign(unit="", prediction_above="")
     answer = drivers(Part(uhpc, {"drivers": table, "thresholds": thresholds}))
     assert answer.short == (
-        "Tensile strength rises with fibre reinforcing index (27 of 28 labs) and is lower with "
+        "Tensile strength rises with fibre reinforcing index (27 of 28 labs). It is lower with "
         "fibre type “hooked” (8 of 9 labs). Labs disagree on silica fume / cement. Sand / cement "
         "only tells labs apart."
     )
@@ -111,7 +121,7 @@ def test_two_measures_of_one_thing_are_one_finding():
     table = pd.DataFrame({"feature": names, "effect": [-9, -8, 7], "level": ""})
     table = table.assign(verdict="holds across labs", labs_agree=9, labs_varied=9)
     assert what_holds(Part(dataset("compressive", **CONCRETE_DEMO), {"drivers": table})) == (
-        "Compressive strength falls with water / cement (9 of 9 labs) and rises with age (9 of 9 "
+        "Compressive strength falls with water / cement (9 of 9 labs). It rises with age (9 of 9 "
         "labs)."
     )
 
@@ -147,11 +157,21 @@ def test_a_replay_in_a_handful_of_labs_makes_no_headline(uhpc):
 
 def test_an_input_that_is_nearly_the_target_is_flagged_above_every_answer(uhpc):
     leak = {"column": "cube 2", "finding": Finding.NEARLY_THE_TARGET, "detail": "It is close."}
-    tables = {
-        "metrics": metrics(),
-        "rows": pd.DataFrame({"fate": ["read"], "rows": [178]}),
-        "audit": pd.DataFrame([leak]).assign(row=None, source=None, action="flagged", in_use=False),
-    }
-    markup = page.html(Content("a", study(**UHPC_DEMO), {"": Part(uhpc, tables)}, {}))
+    markup = page.html(content_with(uhpc, [leak | {"action": Action.FLAGGED}]))
     after_the_title = markup.partition("</h1>")[2].lstrip()
     assert after_the_title.startswith('<p class="alarm" role="alert">The input “cube 2” is nearly')
+
+
+def test_an_abbreviation_in_the_title_alone_is_spelled_out(uhpc):
+    assert "Ultra-high-performance" in page.html(content_with(uhpc, []))
+
+
+def test_the_first_screen_says_why_rows_are_left_out(uhpc):
+    reasons = ["no result", "no result", "repeat"]
+    findings = [
+        {"row": 900 + n, "finding": reason, "action": Action.LEFT_OUT}
+        for n, reason in enumerate(reasons)
+    ]
+    answer = attention.data(content_with(uhpc, findings))
+    assert answer.short.endswith("the commonest reason to leave one out is “no result”.")
+    assert answer.evidence[0] == "Rows left out: no result, 2; repeat, 1."

@@ -18,6 +18,7 @@ from mixlens.outputs.figures.dependence import pdp_shap, shap_pairs
 from mixlens.outputs.figures.held_out import predicted_vs_measured, validations
 from mixlens.outputs.figures.render import render
 from mixlens.outputs.figures.screening import screening_limits
+from mixlens.outputs.tables.models import model_differences
 from mixlens.outputs.tables.screening import screening
 
 SHAPE = Feature("FS", "Fibre type", categorical=True, level_labels={"S": "straight", "H": "hooked"})
@@ -135,5 +136,41 @@ def test_cross_validation_is_titled_with_the_mean_over_folds_as_in_the_table(uhp
             "predicted": [11.0, 21, 13, 23, 14, 24],
         }
     ).assign(model="rf", label="RF", setting="default", variant="main")
-    titles = [a.get_title() + a.get_title("left") for a in predicted_vs_measured(runs, uhpc).axes]
-    assert [title.partition("RMSE ")[2] for title in titles] == ["2.00 MPa", "4.00 MPa"]
+    assert [title.partition("RMSE ")[2] for title in titles(runs, uhpc)] == ["2.00 MPa", "4.00 MPa"]
+
+
+def test_each_validation_shows_its_own_best_rival_with_the_same_inputs(uhpc):
+    errors = {
+        ("cv", "rf", "main"): 1,
+        ("cv", "svr", "main"): 2,
+        ("cv", "recommended", "main"): 3,
+        ("new_source", "rf", "main"): 6,
+        ("new_source", "svr", "main"): 7,
+        ("new_source", "svr", "informed"): 4,
+        ("new_source", "recommended", "main"): 5,
+    }
+    runs = pd.DataFrame(
+        [
+            (*run, measured, measured + error)
+            for run, error in errors.items()
+            for measured in (9, 20)
+        ],
+        columns=["validation", "model", "variant", "measured", "predicted"],
+    ).assign(label=lambda t: t["model"], setting="default", fold=0)
+    assert [title.partition("\n")[0] for title in titles(runs, uhpc)] == [
+        "Cross-validation: rf",
+        "New labs: svr, extra inputs",
+        "Cross-validation: recommended",
+        "New labs: recommended",
+    ]
+
+
+def test_the_result_is_not_given_the_papers_symbol_for_tension():
+    assert style.feature_labels(["FS", "TS"], SCHEMA) == ["Fibre type, FS", "Strength"]
+
+
+def titles(runs, data):
+    runs = runs.assign(row=np.resize(data.features.index[[0, -1]], len(runs)))
+    differences = model_differences(runs, runs[:0], data)
+    figure = predicted_vs_measured(runs, runs[:0], differences, data)
+    return [axes.get_title() + axes.get_title("left") for axes in figure.axes]

@@ -14,8 +14,8 @@ from mixlens.data.dataset import Dataset, Split
 from mixlens.data.folds import MIN_ROWS_PER_FOLD
 from mixlens.fitting.choice import Choice
 from mixlens.fitting.estimator import StrengthModel
-from mixlens.fitting.scores import rank_models, ranking, summarise
-from mixlens.models import BASELINE, get_model
+from mixlens.fitting.scores import rank_models
+from mixlens.models import BASELINE
 from mixlens.recipes import Sensitivity
 
 
@@ -70,15 +70,15 @@ def score_untuned(choice: Choice, data: Dataset, seed: int) -> pd.DataFrame:
 def score_informed(
     choices: list[Choice], fits: pd.DataFrame, data: Dataset, seed: int
 ) -> pd.DataFrame:
-    """Give the best rival on held-out labs or mixes the extra inputs of the recommended model."""
-    schema, name = data.schema, ranking(summarise(fits), data.holdout)[0]
-    if not schema.extras or get_model(name).knows_labs:
-        return fits[:0]
-    choice = next(choice for choice in choices if choice.name == name)
+    """Give every rival on held-out labs or mixes the extra inputs of the recommended model."""
+    schema, runs = data.schema, [fits[:0]]
     informed = replace(schema, inputs=(*schema.inputs, *schema.extras), extras=())
-    model = StrengthModel(name, informed, choice.params, seed)
-    predictions = cross_validate(model, data.holdout_splits())
-    return predictions.assign(variant=Variant.INFORMED, setting=choice.setting)
+    for choice in choices:
+        model = StrengthModel(choice.name, informed, choice.params, seed)
+        if schema.extras and not model.model.knows_labs:
+            predictions = cross_validate(model, data.holdout_splits())
+            runs.append(predictions.assign(variant=Variant.INFORMED, setting=choice.setting))
+    return pd.concat(runs)
 
 
 def ranked_models(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from mixlens.core.runs import Validation
-from mixlens.core.schema import Feature
+from mixlens.core.runs import Validation, Variant
+from mixlens.core.schema import Feature, Schema
 
 VALIDATIONS: dict[str, str] = {
     Validation.CV: "Cross-validation",
@@ -72,6 +72,19 @@ def feature_label(feature: Feature) -> str:
         return feature.name.replace("_", " ")
     is_symbol = feature.name.isupper() and len(feature.name) <= LONGEST_SYMBOL
     return f"{feature.about}, {feature.name}" if is_symbol else feature.about
+
+
+def result_label(schema: Schema) -> str:
+    """The target has no symbol: the paper's TS would mislabel a study of flexural strength."""
+    return schema.target.about or feature_label(schema.target)
+
+
+def column_label(name: str, schema: Schema) -> str:
+    return result_label(schema) if name == schema.target.name else feature_label(schema[name])
+
+
+def run_label(model_label: str, variant: str) -> str:
+    return f"{model_label}, extra inputs" if variant == Variant.INFORMED else model_label
 
 
 def level_label(feature: Feature, level: str) -> str:

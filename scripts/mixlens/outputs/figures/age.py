@@ -34,6 +34,6 @@ def strength_over_age(age_curves: pd.DataFrame, schema: Schema) -> Figure:
         panel.xaxis.set_major_locator(ticker.FixedLocator(USUAL_AGES))
         panel.xaxis.set_major_formatter("{x:g}")
         panel.xaxis.set_minor_locator(ticker.NullLocator())
-    axes[0].set(ylabel=style.title(schema.target), ylim=(0, None))
+    axes[0].set(ylabel=style.result_title(schema), ylim=(0, None))
     shared_legend(figure, axes)
     return figure

@@ -99,7 +99,7 @@ def shap_waterfalls(shap: pd.DataFrame, schema: Schema) -> Figure:
         panel.use_sticky_edges = False
         panel.margins(x=0.15)
         panel.invert_yaxis()
-    axes[-1].set_xlabel(style.title(schema.target, 60))
+    axes[-1].set_xlabel(style.result_title(schema, 60))
     return figure
 
 

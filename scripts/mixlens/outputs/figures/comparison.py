@@ -4,11 +4,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from mixlens.analysis.verdicts import Standing
-from mixlens.core.runs import Validation, Variant
+from mixlens.core.runs import Validation
 from mixlens.core.schema import Schema, with_unit
 from mixlens.outputs.catalogue import output
 from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, name_rows, panels, shared_legend
-from mixlens.outputs.words import VALIDATIONS
+from mixlens.outputs.words import VALIDATIONS, run_label
 
 
 @output("Models")
@@ -29,8 +29,7 @@ def paired_differences(model_differences: pd.DataFrame, schema: Schema) -> Figur
         for own, colour, marker, label in kinds:
             panel.hlines(own.index, own["difference_low"], own["difference_high"], color=colour)
             panel.plot(own["difference"], own.index, marker, color=colour, label=label)
-        informed = rows["variant"] == Variant.INFORMED
-        name_rows(panel, rows["label"].mask(informed, rows["label"] + ", extra inputs"))
+        name_rows(panel, map(run_label, rows["label"], rows["variant"]))
         panel.set_title(f"{VALIDATIONS[str(validation)]}: {rows.at[0, 'standing']}")
         panel.set_xlabel(with_unit("RMSE, less the leader's", schema.target.unit))
     shared_legend(figure, axes)

@@ -11,7 +11,7 @@ from mixlens.core.schema import Schema, with_unit
 from mixlens.outputs.catalogue import NothingToShowError, output
 from mixlens.outputs.figures import style
 from mixlens.outputs.figures.style import BLUE, GREY, LIGHT, ORANGE, SKY, panels
-from mixlens.outputs.words import brief, counted, feature_label
+from mixlens.outputs.words import brief, counted, feature_label, level_label
 
 MOST_ROWS = 15
 MOST_CURVES = 4
@@ -95,7 +95,8 @@ def within_labs(drivers: pd.DataFrame, adjusted: pd.DataFrame, schema: Schema) -
         width = 0.6 if len(lines) > MOST_CURVES else 1.3
         panel.add_collection(LineCollection(lines, colors=colour, linewidths=width, alpha=0.7))
         style.label_x(panel, schema[driver["feature"]], mixes["value"], 50)
-        panel.set(title=_evidence(driver, ": ").capitalize(), ylabel=style.title(schema.target, 30))
+        panel.set_title(_evidence(driver, ": ").capitalize())
+        panel.set_ylabel(f"{style.result_title(schema, 30)},\nadjusted")
     return figure
 
 
@@ -141,8 +142,10 @@ def _evidence(row: pd.Series, separator: str) -> str:
     if row["verdict"] == Verdict.TOO_FEW:
         return f"{row['verdict']}{separator}{counted(row['labs_varied'], 'lab')} varied it"
     agree, unadjusted, varied = row[["labs_agree", "labs_agree_unadjusted", "labs_varied"]]
-    before = f" ({unadjusted:.0f} unadjusted)" if unadjusted <= varied / 2 < agree else ""
-    return f"{row['verdict']}{separator}{agree:.0f} of {varied:.0f} agree{before}"
+    count = f"{agree:.0f} of {varied:.0f} agree"
+    if row["verdict"] == Verdict.DISAGREE and unadjusted <= varied / 2 < agree:
+        count = f"{unadjusted:.0f} of {varied:.0f} agree ({agree:.0f} if adjusted)"
+    return f"{row['verdict']}{separator}{count}"
 
 
 def _change(driver: pd.Series, schema: Schema) -> str:
@@ -154,4 +157,4 @@ def _change(driver: pd.Series, schema: Schema) -> str:
 
 
 def _level(name: str, level: str, schema: Schema) -> str:
-    return style.short(schema[name].level_labels.get(level, level), 24)
+    return style.short(level_label(schema[name], level), 24)

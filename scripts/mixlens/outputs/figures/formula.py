@@ -43,7 +43,7 @@ def formula_fit(formula_scores: pd.DataFrame, schema: Schema) -> Figure:
     held_out = formula_scores[formula_scores["validation"].isin(HOLDOUTS)]
     runs = list(held_out.groupby("label", sort=False))[:MOST_FORMULAS]
     width = SINGLE_COLUMN if len(runs) == 1 else style.DOUBLE_COLUMN
-    figure, axes = panels(len(runs), 2, 3.0, width, note=f"{style.title(schema.target, 100)}.")
+    figure, axes = panels(len(runs), 2, 3.0, width, note=f"{style.result_title(schema, 100)}.")
     unit = schema.target.unit
     for panel, (label, run) in zip(axes, runs, strict=True):
         ends = run[["measured", "predicted"]].stack().agg(["min", "max"])

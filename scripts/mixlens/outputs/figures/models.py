@@ -11,7 +11,7 @@ from mixlens.models import BASELINE
 from mixlens.outputs.catalogue import output
 from mixlens.outputs.figures import style
 from mixlens.outputs.figures.style import ORANGE, panels, shared_legend
-from mixlens.outputs.words import SCORE_NAMES, VALIDATIONS
+from mixlens.outputs.words import SCORE_NAMES, VALIDATIONS, number
 
 PAPERS = [Validation.CV, Validation.TEST]
 """The validations of the papers' own protocols."""
@@ -101,12 +101,13 @@ def _bars(scores: pd.DataFrame, by: str, series: dict[str, str], schema: Schema)
     labels = list(scores["label"].unique())
     figure, axes = panels(3, 3, 0.8 + 0.32 * len(labels), sharey=True)
     for panel, name in zip(axes, SCORES, strict=True):
-        for number, (key, part) in enumerate(scores.groupby(by)):
-            y = part["label"].map(labels.index) + 0.4 * (number - 0.5)
+        rounding = "{:.2f}".format if name == "r2" else number
+        for place, (key, part) in enumerate(scores.groupby(by)):
+            y = part["label"].map(labels.index) + 0.4 * (place - 0.5)
             bars = panel.barh(
-                y, part[name], 0.38, color=style.PALETTE[number], label=series[str(key)]
+                y, part[name], 0.38, color=style.PALETTE[place], label=series[str(key)]
             )
-            panel.bar_label(bars, fmt="%.2f" if name == "r2" else "%.3g", padding=2, size="small")
+            panel.bar_label(bars, fmt=rounding, padding=2, size="small")
         panel.margins(x=0.25)
         style.score_axis(panel, name, labels, schema)
     shared_legend(figure, axes)
@@ -126,10 +127,10 @@ def _radar(scores: pd.DataFrame, seconds: pd.Series, activity: str) -> Figure:
     figure, (axes,) = panels(height=3.4, subplot_kw={"projection": "polar"})
     angles = np.linspace(0, 2 * np.pi, table.shape[1] + 1)
     labels = scores.groupby("model")["label"].first()
-    for number, model in enumerate(reach.index):
+    for place, model in enumerate(reach.index):
         values = reach.loc[model].to_numpy()
         label = f"{labels[model]} ({seconds[model]:.1f} s)"
-        axes.plot(angles, np.r_[values, values[0]], label=label, lw=1, **style.series(number))
+        axes.plot(angles, np.r_[values, values[0]], label=label, lw=1, **style.series(place))
     axes.set_xticks(angles[:-1], table.columns)
     axes.set(ylim=(-0.25, 1.05), yticks=[0, 0.5, 1], yticklabels=[], theta_offset=np.pi / 2)
     axes.tick_params(pad=12)

@@ -14,7 +14,15 @@ from matplotlib.figure import Figure
 
 from mixlens.core.schema import Feature, Schema, with_unit
 from mixlens.core.settings.style import Style
-from mixlens.outputs.words import SCORE_NAMES, brief, counted, feature_label, level_label
+from mixlens.outputs.words import (
+    SCORE_NAMES,
+    brief,
+    column_label,
+    counted,
+    feature_label,
+    level_label,
+    result_label,
+)
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
@@ -86,6 +94,10 @@ def title(feature: Feature, width: int = 38) -> str:
     return textwrap.fill(with_unit(feature_label(feature), feature.unit), width, max_lines=3)
 
 
+def result_title(schema: Schema, width: int = 38) -> str:
+    return textwrap.fill(with_unit(result_label(schema), schema.target.unit), width, max_lines=3)
+
+
 def name_rows(axes: Axes, labels: Iterable[str]) -> None:
     """Label the rows 0, 1, 2 and so on, from the top down."""
     shown = [short(label) for label in labels]
@@ -94,7 +106,7 @@ def name_rows(axes: Axes, labels: Iterable[str]) -> None:
 
 
 def feature_labels(names: Iterable[str], schema: Schema) -> list[str]:
-    return [feature_label(schema[name]) for name in names]
+    return [column_label(name, schema) for name in names]
 
 
 def score_axis(axes: Axes, score: str, labels: list[str], schema: Schema) -> None:

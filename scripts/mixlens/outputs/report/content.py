@@ -15,7 +15,7 @@ from mixlens.core.settings.study import Study
 from mixlens.data.ages import sheet_rows
 from mixlens.data.dataset import Dataset
 from mixlens.outputs.catalogue import Section, catalogue
-from mixlens.outputs.words import feature_label, number
+from mixlens.outputs.words import feature_label, in_sentence, number, result_label
 
 LEADING_FIGURES = (
     "validations",
@@ -59,7 +59,7 @@ class Part:
 
     @property
     def title(self) -> str:
-        return self.schema.target.about or feature_label(self.schema.target)
+        return result_label(self.schema)
 
     @property
     def is_ratio(self) -> bool:
@@ -78,6 +78,11 @@ class Part:
 
     def table(self, name: str) -> pd.DataFrame:
         return self.tables.get(name, pd.DataFrame())
+
+    def name_of(self, name: str) -> str:
+        """Name a feature inside a sentence, without its symbol."""
+        own = self.schema[name]
+        return in_sentence(own.about if own.about not in ("", name) else feature_label(own))
 
     def amount(self, value: float) -> str:
         return f"{number(value)} {self.schema.target.unit}".strip()
@@ -130,6 +135,10 @@ class Content:
         """The findings of all properties. Most are common to them, and stand here once."""
         audits = pd.concat(part.tables["audit"] for part in self.parts.values())
         return audits.drop_duplicates(ignore_index=True)
+
+    @cached_property
+    def rows_in_use(self) -> set[object]:
+        return {row for part in self.parts.values() for row in part.data.features.index}
 
     @property
     def has_several(self) -> bool:

@@ -65,6 +65,7 @@ def html(content: Content) -> str:
         _chapter(key, part, [] if content.has_several else [data])
         for key, part in content.parts.items()
     ]
+    paragraphs = methods(content)
     tables = [*printed_tables(content), *audit_tables(content)]
     return environment.get_template("page.html").render(
         content=content,
@@ -74,10 +75,12 @@ def html(content: Content) -> str:
         chapters=chapters,
         data=data,
         titles=TITLES,
-        methods=methods(content),
+        methods=paragraphs,
         tables=tables,
         files_only=files_only(content),
-        terms=terms_in(repr([tables, [_words(chapter) for chapter in chapters]]), content),
+        terms=terms_in(
+            repr([content.title, paragraphs, tables, [*map(_words, chapters)]]), content
+        ),
         versions={"mixlens": __version__} | dict(_versions()),
         settings=_settings(content),
     )

@@ -26,8 +26,8 @@ from mixlens.outputs.words import (
     as_written,
     brief,
     capitalised,
+    column_label,
     cut_short,
-    feature_label,
     level_label,
     number,
     span,
@@ -117,8 +117,7 @@ def _cell(
     if isinstance(value, bool):
         return "yes" if value else "no"
     if heading.names_features:
-        feature = part.schema[value]
-        return plain(with_unit(feature_label(feature), feature.unit))
+        return plain(with_unit(column_label(value, part.schema), part.schema[value].unit))
     if heading.level_of:
         return _levels(value, part.schema[record[heading.level_of]])
     if heading.is_formula:

@@ -21,7 +21,7 @@ ALWAYS = {
 }
 WHERE_USED = {
     "Extra inputs": "Columns beyond the usual inputs, such as the curing, that the recommended "
-    "model uses in new labs. Its best rival is given them too.",
+    "model uses. Each rival is tried with and without them, and enters its better run.",
     "Test set": "Rows that were set aside at the start, and had no say in any choice.",
     "New labs": "Whole labs are held out, and predicted by a model fitted to the other labs.",
     "New mixes": "Whole mixes are held out, with all their ages and replicates.",
@@ -38,6 +38,7 @@ WHERE_USED = {
     "Partial dependence": "A model's mean prediction as one input varies and the others stay.",
     "SCM": "Supplementary cementitious material, such as an ash or slag that replaces cement.",
     "UHPC": "Ultra-high-performance concrete.",
+    "PVA": "Polyvinyl alcohol.",
     "LOI": "Loss on ignition.",
     "BRR": "Bayesian ridge regression: a straight-line model.",
     "SVR": "Support vector regression: a smooth curved model.",

@@ -47,7 +47,9 @@ def drivers(effects: pd.DataFrame, shap: pd.DataFrame, data: Dataset, seed: int)
     table["labs_varied"] = table["labs_varied"].fillna(0).astype(int)
     table.insert(1, "unit", [data.schema[name].unit for name in table["feature"]])
     firm = table["verdict"].isin(FIRM)
-    ordered = table.assign(firm=firm).sort_values(["firm", "share_pct"], ascending=False)
+    ordered = table.assign(firm=firm).sort_values(
+        ["firm", "share_pct", "labs_agree"], ascending=False
+    )
     return ordered.drop(columns="firm")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mixlens.core.runs import Validation
+from mixlens.core.schema import Law
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.answers.scores import (
@@ -109,6 +110,11 @@ def _evidence(part: Part, scores: pd.DataFrame) -> Iterator[str]:
         f"{capitalised(where)}, the recommended model has a typical error (RMSE) of "
         f"{part.amount(own['rmse'])}{between(own, 'rmse')}{fit}."
     )
+    if any(feature.law is Law.AGE for feature in part.schema.inputs):
+        yield (
+            "The errors cover all tested ages. Guessing the average takes no account of age, so "
+            "it is easier to beat here than it would be at one age."
+        )
     if part.is_ratio:
         yield (
             "The result is a mix's strength divided by that of its control, the same concrete "

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from mixlens.core.findings import Action, Finding
 from mixlens.outputs.report.answers import Answer
 from mixlens.outputs.report.audit import excluded_by_hand, flags_in_use
@@ -26,12 +28,14 @@ def figure_warnings(content: Content) -> list[str]:
 def data(content: Content) -> Answer:
     audit, flags = content.audit, flags_in_use(content.audit)
     read = content.first.tables["rows"].set_index("fate").at["read", "rows"]
-    used = {row for part in content.parts.values() for row in part.data.features.index}
+    used = content.rows_in_use
     is_stacked = any(part.has_stacked_ages for part in content.parts.values())
     rows = f"{read:,} rows (one for each mix and age)" if is_stacked else f"{read:,} rows"
     short = f"All {rows} are used" if len(used) == read else f"Of {rows}, {len(used):,} are used"
     if by_hand := excluded_by_hand(audit)["rows"].sum():
         short += f"; {by_hand:,} were excluded by hand"
+    elif len(reasons := _left_out(content)):
+        short += f"; the commonest reason to leave one out is “{reasons.idxmax()}”"
     short += "."
     if len(flags):
         short += (
@@ -41,12 +45,17 @@ def data(content: Content) -> Answer:
     return Answer("Data", "What in the data needs attention?", short, list(_evidence(content)))
 
 
+def _left_out(content: Content) -> pd.Series:
+    """Count the reasons, for the rows that no property uses."""
+    audit = content.audit
+    unused = audit[(audit["action"] == Action.LEFT_OUT) & ~audit["row"].isin(content.rows_in_use)]
+    return unused.drop_duplicates("row")["finding"].value_counts()
+
+
 def _evidence(content: Content) -> Iterator[str]:
     audit = content.audit
-    left_out = audit[audit["action"] == Action.LEFT_OUT]
-    if len(left_out) and not content.has_several:
-        reasons = left_out["finding"].value_counts().items()
-        yield f"Rows left out: {'; '.join(f'{reason}, {rows:,}' for reason, rows in reasons)}."
+    if reasons := [f"{reason}, {rows:,}" for reason, rows in _left_out(content).items()]:
+        yield f"Rows left out: {'; '.join(reasons)}."
     for exclusion in excluded_by_hand(audit).itertuples():
         yield f"Excluded by hand, {counted(exclusion.rows, 'row')}: {exclusion.reason}."
     flagged = flags_in_use(audit).groupby("finding")["row"].nunique()

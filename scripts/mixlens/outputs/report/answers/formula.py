@@ -34,7 +34,8 @@ def formula(part: Part) -> Answer | None:
         evidence.append(f"Here {chosen['where']}. Beyond a range, use its nearest end.")
     evidence.append(
         f"Formulas found in this way have an error of {part.amount(rmse)} {where}, and of "
-        f"{part.amount(chosen['cv_rmse'])} in cross-validation."
+        f"{part.amount(chosen['cv_rmse'])} in cross-validation. A term may predict well without "
+        "being a cause: quote an effect only if it is among those that hold."
     )
     metrics = part.table("metrics")
     listed = metrics[

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mixlens.core.runs import Validation
+from mixlens.core.runs import Validation, Variant
 from mixlens.fitting.scores import untuned_runs
 from mixlens.models import BASELINE, RECOMMENDED
 from mixlens.outputs.report.content import Part
@@ -46,11 +46,10 @@ def shortfall(rmse: float, scores: pd.DataFrame) -> str:
 
 def useless_models(part: Part, validation: str) -> Iterator[str]:
     scores = untuned_scores(part, validation)
-    models = scores.drop(BASELINE).itertuples()
-    if labels := [model.label for model in models if not beats_guessing(model.rmse, scores)]:
-        has_extras = part.schema.extras and validation == part.data.holdout
-        where = WHERE[validation] + (", without the extra inputs" if has_extras else "")
-        yield f"No better than guessing the average {where}: {listed(labels)}."
+    informed = untuned_runs(part.table("metrics"), validation, Variant.INFORMED)
+    errors = pd.concat([scores.drop(BASELINE), informed]).groupby("label", sort=False)["rmse"].min()
+    if labels := [str(label) for label, rmse in errors.items() if not beats_guessing(rmse, scores)]:
+        yield f"No better than guessing the average {WHERE[validation]}: {listed(labels)}."
 
 
 def model_name(model: str, label: str) -> str:
