@@ -20,7 +20,7 @@ from mixlens.data.prepare import prepare
 from mixlens.outputs.tables.data import audit
 from mixlens.project.config import load_studies
 from mixlens.recipes.layout import layouts
-from mixlens.sheet.locate import Sheet
+from mixlens.sheet.loaded import Sheet
 
 ROOT = Path(__file__).parents[1]
 BUILT_IN = yaml.safe_load((ROOT / "config.yaml").read_text())["studies"]

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mixlens.errors import InputError
 from support import apply_rules, prepared, rows_with
 
 UHPC = {"cement": 850, "water": 190, "sand": 950, "fiber_type": "straight"}
@@ -47,6 +48,12 @@ def test_a_constant_names_the_one_ash_of_a_sheet():
     rows = [control, control | {"cement": 360, "scm": 40, "strength_mpa": 33}]
     features, _ = apply_rules("scm", rows, constants={"scm_type": "Rice husk ash"})
     assert features.loc[3, ["SCM_ID", "Strength_ratio_vs_control"]].tolist() == ["RHA", 1.1]
+
+
+def test_an_ash_named_under_columns_is_pointed_to_constants(tmp_path):
+    (tmp_path / "ash.csv").write_text("cement,scm,water,strength_mpa\n360,40,170,33\n")
+    with pytest.raises(InputError, match=r"`constants: \{scm_type: RHA\}`"):
+        prepared(recipe="scm", data=str(tmp_path / "ash.csv"), columns={"scm_type": "RHA"})
 
 
 @pytest.mark.parametrize(("name", "expected"), [("Peak flexural strength", 25), ("", 9)])

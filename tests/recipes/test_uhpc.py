@@ -111,6 +111,7 @@ def test_fibres():
         "Coconut fibre": "not steel",
         "PVAfiber": "not steel",
         "non-steel": "not steel",
+        "twisted polygonal steel": "T",
     }.items(),
 )
 def test_fibre_spellings(words, kind):

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from mixlens.core.schema import Column
 from mixlens.core.settings.reading import Reading
@@ -138,14 +136,6 @@ def test_masses_take_one_unit(cells, masses, per_volume):
 def test_masses_that_cannot_be_compared_are_refused(cells):
     table = read(cells, MASSES)
     assert len(table.problems_in(table.values.index)) == 1
-
-
-@given(st.integers(1, 2000), st.integers(1, 300), st.integers(0, 40))
-def test_values_go_back_to_the_sheets_units(cement, water, dose):
-    cells = {"Cement (lb/yd³)": cement, "Water (gal)": water, "SP (oz/cwt)": dose}
-    table = read(cells, MASSES)
-    back = table.in_sheet_units(table.values).rename(columns=table.headers)
-    assert back.loc[0].to_dict() == pytest.approx(cells, rel=1e-7)
 
 
 def test_a_headers_unit_chooses_between_columns_of_one_name():

@@ -68,8 +68,8 @@ class Form:
         return self._level_names.get(level, level)
 
     def levels(self, column: Column) -> dict[str, str]:
-        """Return the data's levels, commonest first, with their names."""
-        seen = self._mixes[column.name].value_counts().index
+        """Return the column's levels or else the data's, commonest first, with their names."""
+        seen = column.levels or self._mixes[column.name].value_counts().index
         return {level: self.level_name(level) for level in seen if level != NOT_STATED}
 
     def starting_mix(self) -> Row:

@@ -43,6 +43,7 @@ class Column:
         joins: It takes every header that names it, as "Specimen type" and "Specimen size".
         group: The part of a form in which it stands. A `hint` explains it there, and it changes
             with the column that it `follows`.
+        levels: What a form offers, in place of the data's own spellings.
     """
 
     name: str
@@ -66,6 +67,7 @@ class Column:
     group: str = ""
     hint: str = ""
     follows: str = ""
+    levels: tuple[str, ...] = ()
 
     @property
     def is_text(self) -> bool:

@@ -48,12 +48,6 @@ class Conversion:
     def changes_numbers(self) -> bool:
         return not math.isclose(self(1), 1)
 
-    def back(self, values: pd.Series, table: pd.DataFrame) -> pd.Series:
-        """Return `values`, one column of `table`, in the sheet's unit."""
-        if self.dose_of:
-            values = values / self.binder(table)
-        return values.map(lambda value: float(f"{_convert(value, self.needed, self.given):.9g}"))
-
     def binder(self, table: pd.DataFrame) -> pd.Series:
         return table[[name for name in self.dose_of if name in table]].sum(axis=1, skipna=False)
 

@@ -22,8 +22,6 @@ from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import Problem, SheetError, column_letter
 from mixlens.sheet.units import plain
 
-__all__ = ["Sheet", "load_sheet"]
-
 DITTO = {'"', "''", "\u201d", "\u2033", "\u3003", "ditto", "Ditto"}
 
 

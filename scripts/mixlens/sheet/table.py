@@ -63,11 +63,6 @@ class Table:
         cells = sorted((p for p in self.bad_cells if p.row in order), key=lambda p: order[p.row])
         return [*map(str, self.problems), *map(str, cells)]
 
-    def in_sheet_units(self, values: pd.DataFrame) -> pd.DataFrame:
-        """Turn each column that the sheet has back into the unit in which the sheet gives it."""
-        known = ((name, how) for name, how in self.conversions.items() if name in values)
-        return values.assign(**{name: how.back(values[name], values) for name, how in known})
-
 
 def read_number(text: str, column: Column) -> float:
     """Read one typed field in the column's unit, or raise a CellError. A blank is missing."""

@@ -178,7 +178,9 @@ class MixReader:
             if name not in self.preparation.columns
             and any(text in sheet.headers and text != name for text in columns.get(name, ()))
         }
+        sources = columns.get("source") or [h for h in sheet.headers if h.casefold() == "source"]
         changes = {
+            "source": next(iter(sources), None),  # A custom study reads none unless it is named.
             "columns": columns | self.preparation.columns,
             "given_in": units | self.preparation.given_in,
             "ignore": [*self.preparation.ignore, *self._training_ignored, *earlier_answers(sheet)],

@@ -1,13 +1,14 @@
 """The mixes that a user's lab has tested. Each row is used, or is told why not."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from mixlens.core.findings import Action, Finding, Findings
+from mixlens.core.schema import Law
 from mixlens.core.settings.preparation import Preparation
 from mixlens.data import mixes as steps
 from mixlens.data.age_checks import check_ages
@@ -73,7 +74,7 @@ def examine(
     sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
     paired = steps.pair(sound, new.mixes, new.layout, preparation, log)
     tests = Description.of(paired, new.layout, preparation)
-    tests = tests.respelt(spellings)
+    tests = _at_known_ages(tests.respelt(spellings), models, log)
     _leave_out_uninformative(tests.features, models, log)
     tests = tests.take(log.kept(tests.mixes).index)
 
@@ -93,6 +94,7 @@ def examine(
         }
         problems += slips
     remarks |= {problem.row: problem.message for problem in new.unusual}
+    remarks |= {record.row: record.reason for record in log.unusual}
 
     unused |= {problem.row: problem.message for problem in problems if problem.row is not None}
     used = tests.take(tests.mixes.index.difference(list(unused), sort=False))
@@ -112,6 +114,27 @@ def _leave_out_untested(new: NewMixes, log: Findings) -> None:
         raise InputError(new.sheet.path, f"{count} trial mixes are over the limit of {MAX_TRIALS}.")
     unreadable = rows.isin([problem.row for problem in new.problems])
     log.note(Action.LEFT_OUT, Finding.NO_RESULT, ~tested & ~unreadable, "")
+
+
+def _at_known_ages(
+    tests: Description, models: Mapping[str, PropertyModel], log: Findings
+) -> Description:
+    """Data of one age cannot tell a young mix from a weak lab, so other ages do not count."""
+    features = tests.features.copy()
+    for model in models.values():
+        target = model.schema.target.name
+        for age in (feature.name for feature in model.schema.inputs if feature.law == Law.AGE):
+            if len(known := model.features[age].dropna().unique()) == 1:
+                other = (
+                    features[target].notna() & features[age].notna() & (features[age] != known[0])
+                )
+                features[target] = features[target].mask(other)
+                results = features[[own.schema.target.name for own in models.values()]]
+                detail = f"the data have {target} results at {known[0]:g} days alone"
+                emptied = other & results.isna().all(axis=1)
+                log.note(Action.LEFT_OUT, Finding.OTHER_AGE, emptied, age, detail)
+                log.note(Action.FLAGGED, "one result does not count", other & ~emptied, age, detail)
+    return replace(tests, features=features)
 
 
 def _leave_out_uninformative(

@@ -7,7 +7,8 @@ import pandas as pd
 from mixlens.core.findings import Findings
 from mixlens.core.settings.preparation import Preparation
 from mixlens.core.settings.reading import Reading
-from mixlens.sheet.locate import Sheet, load_sheet
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.locate import load_sheet
 
 ASHES = ("POFA", "RHA", "SCBA", "GSA", "WSA", "BLA", "CCA")
 MASSES = {

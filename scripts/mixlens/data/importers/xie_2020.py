@@ -8,7 +8,8 @@ from mixlens.core.findings import Action, Findings
 from mixlens.core.settings.preparation import Preparation
 from mixlens.core.settings.reading import Reading
 from mixlens.recipes.scm.pairing import flag_unlike_controls
-from mixlens.sheet.locate import Sheet, load_sheet
+from mixlens.sheet.loaded import Sheet
+from mixlens.sheet.locate import load_sheet
 
 SCM_COLUMNS = {
     "fly_ash_kg_m3": "FA",

@@ -13,6 +13,7 @@ _USUAL = (
     *("silica_fume", "fly_ash", "slag", "metakaolin"),
     *("limestone_powder", "quartz_powder", "glass_powder"),
 )
+_FIBER_TYPES = ("none", "straight steel", "hooked steel", "twisted steel", "PVA", "PE", "PP")
 _TELLTALES = {
     "cement": r"^(?!.*(grade|class|strength|ratio|w(ater)? ?/)).*\b(cem|opc)",
     "water": r"^(?!.*(/ ?[bc]|ratio|reduc|absor)).*\bwater",
@@ -61,13 +62,14 @@ def columns(materials: Materials) -> tuple[Column, ...]:
     own_columns = [column for name in fibers for column in _by_name(materials[name], materials)]
     own_names = tuple(column.name for column in own_columns)
     second_aliases = {"second_fiber": ("second fiber type", "type of second fiber")}
+    first = shared.fiber_columns(shared.FIRST_FIBER, "Fibre", shared.FIBER_ALIASES, own_names)
+    second = shared.fiber_columns(shared.SECOND_FIBER, "Second fibre", second_aliases, own_names)
     return (
         shared.SOURCE,
         shared.MIX,
         shared.MASS_BASIS,
         *(_mass(material, materials) for name, material in materials.items() if name not in fibers),
-        *shared.fiber_columns(shared.FIRST_FIBER, "Fibre", shared.FIBER_ALIASES, own_names),
-        *shared.fiber_columns(shared.SECOND_FIBER, "Second fibre", second_aliases, own_names),
+        *(replace(c, levels=_FIBER_TYPES) if c.is_text else c for c in (*first, *second)),
         *own_columns,
         shared.AGE,
         shared.CURING,

@@ -65,6 +65,7 @@ RECIPE = Recipe(
             "text",
             about="Superplasticizer state",
             aliases=("sp state",),
+            levels=("solid", "liquid"),
             group="Mix",
             hint="solid or liquid",
         ),
