@@ -53,7 +53,8 @@ def quicken(folder):
     """Keep a project's simulated demos to their first rows, with few models and short searches."""
     path = folder / "config.yaml"
     config = yaml.safe_load(path.read_text(encoding="utf-8"))
-    for study in config["studies"].values():
+    for name, study in config["studies"].items():
+        study["literature"] = name != "uhpc_demo"  # The others are built only if asked for.
         study |= QUICK | {"models": ["svr", "recommended"], "tuning": {"search": "none"}}
         if str(study["data"]).endswith("_demo.csv"):
             cells({"data": folder / study["data"]}, 144).to_csv(folder / study["data"], index=False)
