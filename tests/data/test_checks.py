@@ -176,3 +176,11 @@ def test_rows_that_differ_in_an_unread_column_are_no_repeats(saved, unread, repe
     copies = OWN.iloc[[0] * 3].assign(Age=56, **unread)
     findings = prepared(**saved(pd.concat([OWN, copies]), **CUSTOM)).findings
     assert rows_with(findings, Finding.REPEAT) == repeats
+
+
+@pytest.mark.parametrize(("slag", "slips"), [(0, 1), (700, 0)])
+def test_cement_and_water_are_swapped_only_if_no_binder_explains_the_water(slag, slips):
+    reference = [CONCRETE | {"cement": 300 + 10 * i, "water": 160 + 3 * i} for i in range(10)]
+    mix = CONCRETE | {"cement": 175, "water": 350, "slag": slag}
+    found = checked([mix], reference, recipe="concrete").slips
+    assert ["swapped" in slip.detail for slip in found] == [True] * slips

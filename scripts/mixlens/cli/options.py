@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from mixlens.core.settings.reading import Reading
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-READING_OPTIONS = ("sheet", "encoding", "decimal", "ranges", "bounds", "missing")
-READING_OPTIONS += ("columns", "given_in", "ignore")
+READING_OPTIONS = (
+    *("sheet", "encoding", "decimal", "ranges", "bounds", "missing"),
+    *("columns", "given_in", "ignore"),
+)
 
 
 def add_results(parser: argparse.ArgumentParser) -> None:

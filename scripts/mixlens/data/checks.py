@@ -47,28 +47,14 @@ def check_mixes(
         study_recipe(preparation).rules.audit(mixes, limits, found)
     others = mixes if reference is None else reference
     # One slip makes many ratios absurd, so each later check sees only rows that have none.
-    _check_swap(_without_slips(mixes, found), layout, others, found)
     _check_units(_without_slips(mixes, found), layout, others, found)
     _check_features(_without_slips(mixes, found), layout, preparation, found)
-    _check_masses(_without_slips(mixes, found), layout, preparation, found)
+    _check_masses(_without_slips(mixes, found), layout, preparation, others, found)
     log.add(*found.records)
 
 
 def _without_slips(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
     return mixes[~mixes.index.isin([slip.row for slip in log.slips])]
-
-
-def _check_swap(mixes: pd.DataFrame, layout: Layout, others: pd.DataFrame, log: Findings) -> None:
-    if not {"cement", "water"} <= {c.name for c in layout.columns if c.kind == "mass"}:
-        return
-    cement, water = mixes["cement"], mixes["water"]
-    usual_cement, usual_water = (
-        others[name].quantile([0.02, 0.98]) for name in ("cement", "water")
-    )
-    swapped = cement.between(*usual_water) & water.between(*usual_cement) & (water > cement)
-    swapped &= water > SWAP_MARGIN * usual_water.max()
-    detail = "{:.4g} beside {:.4g} of cement: are the two swapped?"
-    log.note(Action.FLAGGED, Finding.IMPOSSIBLE, swapped, "water", detail, water, cement)
 
 
 def _check_units(mixes: pd.DataFrame, layout: Layout, others: pd.DataFrame, log: Findings) -> None:
@@ -107,13 +93,18 @@ def _check_features(
 
 
 def _check_masses(
-    mixes: pd.DataFrame, layout: Layout, preparation: Preparation, log: Findings
+    mixes: pd.DataFrame,
+    layout: Layout,
+    preparation: Preparation,
+    others: pd.DataFrame,
+    log: Findings,
 ) -> None:
     """Judge the masses as they were entered, before a batch is scaled to a cubic metre."""
     if mixes.empty or (masses := steps.masses(mixes, layout, preparation, scaled=False)).empty:
         return
     materials = materials_of(preparation)
     binder = physical.binder(masses, materials)
+    _check_swap(mixes[mixes["water"] > binder], others, log)
     for role, most in MOST_PER_BINDER.items():
         share = ratio(physical.total(masses, materials, role), binder)
         detail = f"the {role} weighs {{:.3g}} times as much as the binder"
@@ -126,3 +117,12 @@ def _check_masses(
     log.note(
         Action.FLAGGED, Finding.NOT_A_CUBIC_METRE, far, "", "the masses fill {:.3f} m³", volume
     )
+
+
+def _check_swap(too_wet: pd.DataFrame, others: pd.DataFrame, log: Findings) -> None:
+    cement, water = too_wet["cement"], too_wet["water"]
+    usual = others[["cement", "water"]].quantile([0.02, 0.98])
+    swapped = cement.between(*usual["water"]) & water.between(*usual["cement"])
+    swapped &= water > SWAP_MARGIN * usual["water"].max()
+    detail = "{:.4g} beside {:.4g} of cement: are the two swapped?"
+    log.note(Action.FLAGGED, Finding.IMPOSSIBLE, swapped, "water", detail, water, cement)

@@ -142,7 +142,7 @@ class MixReader:
         """Give a mix that states no control's strength that of a control row in its sheet."""
         recipe = study_recipe(self.preparation)
         results, control = found.table.values.get(recipe.measured), recipe.control_column
-        if results is None or control not in mixes or not mixes[control].hasnans:
+        if results is None or not control or control not in mixes or not mixes[control].hasnans:
             return mixes
         pairing, with_results = Findings(), mixes.assign(**{recipe.measured: results})
         paired = steps.pair(with_results, entered, found.layout, self.preparation, pairing)
