@@ -194,3 +194,11 @@ def test_an_scm_in_percent_is_drafted_as_a_share_of_the_binder(draft):
     mixes = prepare(study.preparation, study.split).mixes
     assert (mixes["fly_ash"] / mixes["cement"]).tolist() == pytest.approx([0.25] * len(mixes))
     assert not study.columns.get("slag")
+
+
+def test_stone_by_its_size_and_strength_in_kgf(draft):
+    table = {"Cement": CEMENT, "Water": 175, "Sand": 1150 - CEMENT, "20mm": 650, "4/10 mm": 400}
+    study = draft(table | {"Strength": STRENGTH / 0.0980665})
+    mixes = prepare(study.preparation, study.split).mixes
+    assert set(mixes["coarse_aggregate"]) == {1050}
+    assert mixes["compressive_mpa"].iloc[0] == pytest.approx(STRENGTH[0])

@@ -23,6 +23,7 @@ _PHRASES = {
     "fiber_kg_m3": "fiber .*(amount|quantity)",
     "age_days": "^ time ",
     "superplasticizer": "^ (chemical )?admix",
+    "other_admixture": "retard|accelerat",
     "scm_sio2": "^ sio $",
     "scm_al2o3": "^ al o $",
     "scm_fe2o3": "^ fe o $",
@@ -33,6 +34,9 @@ _PHRASES = {
 _NOT_COMPRESSIVE = re.compile("flex|bend|rupture|split|tens|modulus", re.IGNORECASE)
 _SHARES = (Dimension.PERCENT, Dimension.DOSE)
 _MOST_FIBER_PCT = 12
+_GRAIN = re.compile(r"(?:\d+ ?[/-] ?)?(\d\d?) ?mm(?: \(kg.*\))?")
+_LARGEST_SAND_MM = 5
+_COMPRESSIVE_KGF_CM2 = (220, 1000)
 _UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
 """A result that states no unit, and whose median lies in this range, is in that unit."""
 
@@ -51,6 +55,7 @@ class ColumnDraft:
         if not layout.engineered:
             self._settle_fiber_amount()
             self._guess_by_words()
+            self._guess_by_grain()
             self._guess_by_phrase()
             self._guess_by_spelling()
             self._guess_result()
@@ -132,6 +137,15 @@ class ColumnDraft:
                 if self._may_be(column, header):
                     self._take(column, header, "guessed from a word in the header")
 
+    def _guess_by_grain(self) -> None:
+        """A plant may head its stone by the size alone, as "20 mm" and "4/10 mm (kg)"."""
+        column = self._columns.get("coarse_aggregate")
+        for header in self._spare:
+            size = _GRAIN.fullmatch(plain(header.text))
+            is_coarse = size and int(size[1]) > _LARGEST_SAND_MM
+            if column and is_coarse and header.holds_numbers:
+                self._take(column, header, "guessed from the size in the header")
+
     def _may_be(self, column: Column, header: Header) -> bool:
         stated = stated_unit(header.text)
         if any(stated_unit(other.text) != stated for other in self.found.get(column.name, [])):
@@ -194,10 +208,10 @@ class ColumnDraft:
                 if name in column.dose_of:
                     doubt = "so the cement's column is what is left after this replacement"
                 yield f"  {setting(name, '% of binder', doubt)}"
-            elif not stated and name in self.results and header.holds_numbers:
-                low, high, unit = _UNITS_BY_SIZE.get(column.unit, (0, 0, ""))
-                if low < header.values.median() < high:
-                    yield f"  {setting(name, unit, 'guessed from the size of the numbers')}"
+            elif stated or name not in self.results or not header.holds_numbers:
+                continue
+            elif unit := _unit_by_size(column, header.values.median()):
+                yield f"  {setting(name, unit, 'guessed from the size of the numbers')}"
 
     def _unused(self) -> Iterator[str]:
         if possible := [header for header in self._spare if not header.purpose]:
@@ -207,6 +221,14 @@ class ColumnDraft:
         for purpose in Purpose:
             if texts := [quoted(h.text) for h in self._spare if h.purpose == purpose]:
                 yield f"# not used ({purpose}): {', '.join(texts)}"
+
+
+def _unit_by_size(result: Column, median: float) -> str:
+    low, high = _COMPRESSIVE_KGF_CM2
+    if result.about.startswith("Compressive") and low < median < high:
+        return "kgf/cm2"
+    low, high, unit = _UNITS_BY_SIZE.get(result.unit, (0, 0, ""))
+    return unit if low < median < high else ""
 
 
 def _words(text: str) -> str:
