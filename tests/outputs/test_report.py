@@ -154,7 +154,7 @@ def test_one_report_gathers_the_properties_of_a_plant_with_two_labs(tmp_path):
     page = page_of(made, "plant/report.html")
     overview = table_of(page, "overview").set_index("Property")
     assert list(overview.index) == ["Compressive strength", "Slump"]
-    assert set(overview["Predicted for"]) == {"the table's own labs"}
+    assert "will be for the table's own labs, and its 90% range." in first_screen(page)
     slump = made.table("plant/slump", "metrics").set_index(["model", "validation"])["rmse"]
     shown = float(overview.at["Slump", "Typical error"].split()[0])
     assert shown == pytest.approx(slump["recommended", "new_mix"], rel=0.006)

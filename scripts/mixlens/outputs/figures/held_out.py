@@ -40,8 +40,8 @@ def predicted_vs_measured(
         scored = entrant["validation"]
         for validation in (scored, Validation.TEST) if scored == Validation.CV else (scored,):
             if len(points := own[own["validation"] == validation]):
-                look = {"c": COLOURS.get(validation, ORANGE), "label": VALIDATIONS[validation]}
-                panel.scatter(points["measured"], points["predicted"], **look, **style.CLOUD)
+                x, y, label = points["measured"], points["predicted"], VALIDATIONS[validation]
+                panel.scatter(x, y, c=COLOURS.get(validation, ORANGE), label=label, **style.CLOUD)
         scores = summarise(own[own["validation"] == scored]).iloc[0]
         panel.set_title(
             f"{VALIDATIONS[scored]}: {run_label(entrant['label'], entrant['variant'])}\n"

@@ -16,14 +16,13 @@ from mixlens.outputs.report.printed import PrintedTable, printed_columns
 QUESTIONS = (accuracy.error, accuracy.trials, drivers, limits, comparison.best, formula, replays)
 OVERVIEW: Headings = {
     "title": Heading("Property"),
-    "results": Heading("Results"),
-    "where": Heading("Predicted for"),
     "error": Heading("Typical error"),
     "guess": Heading("Guessing the average"),
-    "level": Heading("Chance of the range", share=True),
-    "width": Heading("Its width"),
+    "width": Heading("Width of the range"),
     "held": Heading("Results inside it", share=True),
     "gain": Heading("Error cut by trial mixes", share=True),
+    "results": Heading("Results"),
+    "where": Heading("Predicted for"),
 }
 
 
@@ -34,8 +33,11 @@ def answers(part: Part) -> list[Answer]:
 def overview(content: Content) -> PrintedTable:
     """Set the properties of a study side by side."""
     table = pd.DataFrame(map(overview_row, content.parts.values()))
-    caption = "How wrong the recommended model will be, for each property."
-    if not content.first.data.has_sources:
+    where, level = "", content.study.new_lab.level
+    if table["where"].nunique() == 1:
+        where = f" for {table.pop('where').iloc[0]}"
+    caption = f"How wrong the recommended model will be{where}, and its {level:.0%} range."
+    if not any(part.data.has_sources for part in content.parts.values()):
         caption += f" {accuracy.OTHER_LABS}"
     return PrintedTable("overview", caption, printed_columns(table, OVERVIEW, content.first))
 
@@ -53,7 +55,7 @@ def overview_row(part: Part) -> dict[str, object]:
     if poor := shortfall(rmse, scores):
         row["error"] = f"{row['error']} ({poor} than guessing)"
     for held in part.table("coverage").head(1).itertuples():
-        row |= {"level": held.level, "width": part.amount(held.width), "held": held.coverage}
+        row |= {"width": part.amount(held.width), "held": held.coverage}
     if gain := accuracy.trial_gain(part):
         before, after = gain
         row["gain"] = 1 - after["rmse"] / before["rmse"]
