@@ -40,13 +40,19 @@ class Run(NamedTuple):
     possible_targets: Callable[[], Iterable[str]]
 
 
+class Screen(Console):
+    def on_broken_pipe(self) -> None:
+        """Let the run finish when nobody reads on. To exit in a job's thread would hang it."""
+        self.quiet = True
+
+
 class Terminal(logging.Handler):
     """Stands in for `snakemakes`, its own handler, from the moment when jobs are to be run."""
 
     def __init__(self, snakemakes: logging.Handler, run: Run) -> None:
         super().__init__()
         self._snakemakes, self._run = snakemakes, run
-        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        self._console = Screen(stderr=True, markup=False, emoji=False, highlight=False)
         self._progress = Progress(
             BarColumn(24),
             MofNCompleteColumn(),
