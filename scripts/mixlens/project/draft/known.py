@@ -36,7 +36,7 @@ _SHARES = (Dimension.PERCENT, Dimension.DOSE)
 _MOST_FIBER_PCT = 12
 _GRAIN = re.compile(r"(?:\d+ ?[/-] ?)?(\d\d?) ?mm(?: \(kg.*\))?")
 _LARGEST_SAND_MM = 5
-_COMPRESSIVE_KGF_CM2 = (220, 1000)
+_COMPRESSIVE_KGF_CM2 = (220.0, 1000.0)
 _UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
 """A result that states no unit, and whose median lies in this range, is in that unit."""
 
