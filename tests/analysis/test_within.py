@@ -11,6 +11,7 @@ from labs_simulation import as_dataset, labs
 from mixlens.analysis.explain.attribution import partial_dependence, shap_table, subjects
 from mixlens.analysis.verdicts import Verdict
 from mixlens.analysis.within.effects import by_input, find_effects
+from mixlens.core.schema import Law
 from mixlens.fitting.estimator import StrengthModel
 from mixlens.outputs.tables.findings import category_effects, drivers, thresholds
 
@@ -24,8 +25,8 @@ def explain(data):
     return explained, pd.concat(map(shap_table, explained), ignore_index=True)
 
 
-def thresholds_of(table, name="real"):
-    data = as_dataset(table)
+def thresholds_of(table, name="real", **features):
+    data = as_dataset(table, **features)
     (explained, shap), (effects, _, adjusted) = explain(data), find_effects(data)
     return thresholds(partial_dependence(explained, name), shap, effects, adjusted, data, 0)
 
@@ -168,6 +169,16 @@ def test_a_crossing_is_not_located_if_the_curve_turns_back():
     turning = thresholds_of(with_response(lambda x: 6 * x - 9 * (x > 0.85)))
     assert rising.query("kind == 'zero crossing'")["located"].item()
     assert not turning.query("kind == 'zero crossing'")["located"].any()
+
+
+def test_the_age_at_which_a_mix_passes_the_average_is_no_threshold():
+    table = labs().assign(y=lambda t: t["y"] + 20 * t["real"], real=lambda t: t["real"] + 1)
+    plain, age = (
+        thresholds_of(table, real=law).set_index("kind").loc["zero crossing"]
+        for law in ({}, {"law": Law.AGE})
+    )
+    assert plain["located"]
+    assert (age["located"], age["why_not"]) == (False, "it only shows which ages were tested")
 
 
 def test_three_ages_locate_nothing():

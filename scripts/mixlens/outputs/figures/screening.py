@@ -36,7 +36,10 @@ def screening_limits(screening: pd.DataFrame, schema: Schema) -> Figure:
     """How much cement each SCM can replace. A bar ends at the last level whose mean strength keeps
     up with the control's, and the limit lies between that and the next. Lines are 95% intervals
     from resampling labs. Use the pooled limit; neither is a design limit."""
-    note = "≥: strength never dropped in the tested range. *: rests on one or two labs."
+    note = (
+        "≥: strength never dropped in the tested range. None: it had dropped at the lowest level "
+        "tested. *: rests on one or two labs."
+    )
     figure, axes = panels(2, 2, 1.0 + 0.32 * len(screening), note=note, sharey=True, sharex=True)
     y = np.arange(len(screening))
     for panel, prefix, name in zip(

@@ -11,6 +11,7 @@ from mixlens.analysis.verdicts import FIRM, Verdict
 from mixlens.analysis.within.contrasts import is_logarithmic
 from mixlens.analysis.within.effects import by_input
 from mixlens.analysis.within.location import Locator
+from mixlens.core.schema import Law
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.scores import interval, resampled_means
 from mixlens.outputs.catalogue import output
@@ -102,6 +103,8 @@ def thresholds(
         verdict, effect = evidence.loc[name, ["verdict", "effect"]]
         locator = Locator(mixes, verdict, effect, data.has_sources, seed)
         for row in _thresholds_of(curve, points, locator):
+            if feature.law is Law.AGE and row["prediction_above"] and row["located"]:
+                row |= {"located": False, "why_not": "it only shows which ages were tested"}
             positions = {key: back(row[key]) for key in POSITIONS}
             rows.append(row | positions | {"feature": name, "unit": feature.unit})
     return pd.DataFrame(rows, columns=THRESHOLD_COLUMNS).astype({"located": bool})
