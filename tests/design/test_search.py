@@ -194,3 +194,11 @@ def test_the_worked_example(trained, tmp_path, monkeypatch):
     names = {}
     exec(python, names)
     assert names["result"].mixes["cement"].iloc[0] == best["cement"]
+
+
+def test_a_material_moves_no_further_than_a_lab_usually_varies_it(lab):
+    by_lab = lab.predictor.mixes.groupby("source")["cement"]
+    reach = (by_lab.max() - by_lab.min()).median()
+    result = design(lab, MIX.assign(cement=480, sand=650), Goal.parse("compressive>=20"))
+    assert result.mixes["cement"].iloc[0] == pytest.approx(480 - reach, abs=5)
+    assert any("Cast the design and ask again" in note for note in result.notes)

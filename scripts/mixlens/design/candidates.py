@@ -1,5 +1,7 @@
 """Which mixes a user's sheet stands for: those that it lists, or variations of its one mix."""
 
+import pandas as pd
+
 from mixlens.design.ranges import blend_space, weighed_columns
 from mixlens.design.requirements import Goal
 from mixlens.design.space import Space
@@ -11,7 +13,9 @@ from mixlens.trained.new_mixes import NewMixes, located
 MOST_LISTED = 20_000
 
 
-def candidate_space(new: NewMixes, subjects: Subjects, goal: Goal, vary: list[str]) -> Space:
+def candidate_space(
+    new: NewMixes, subjects: Subjects, goal: Goal, vary: list[str], trials: pd.DataFrame
+) -> Space:
     if new.layout.engineered != subjects.predictor.layout.engineered:
         names = ", ".join(subjects.variables)
         raise InputError(new.sheet.path, f"give it the columns of the study's table: {names}.")
@@ -20,7 +24,7 @@ def candidate_space(new: NewMixes, subjects: Subjects, goal: Goal, vary: list[st
         return _listed(new, asked)
     if reasons := _unsound(new):  # Every design would inherit a slip in the starting mix.
         raise InputError(new.sheet.path, *reasons)
-    return _around(new, subjects, goal, asked)
+    return _around(new, subjects, goal, asked, trials)
 
 
 def _unsound(new: NewMixes) -> list[str]:
@@ -48,7 +52,9 @@ def _listed(new: NewMixes, varied: tuple[str, ...]) -> Space:
     return Space(new, mixes, notes=notes)
 
 
-def _around(new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...]) -> Space:
+def _around(
+    new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...], trials: pd.DataFrame
+) -> Space:
     # A fibre is a material by its name, but a mix states it by its volume.
     columns = {name: column for column, name in weighed_columns(new.imputed, subjects).items()}
     varied = tuple(dict.fromkeys(subjects.variable(columns.get(name, name)) for name in asked))
@@ -58,7 +64,7 @@ def _around(new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...
     if subjects.predictor.recipe.relative_to:
         problem = "vary one column at a time: this study compares a mix with its one control."
         raise InputError("vary", problem)
-    return blend_space(new, subjects, goal, varied)
+    return blend_space(new, subjects, goal, varied, trials)
 
 
 def _usually_varied(new: NewMixes, subjects: Subjects, goal: Goal) -> tuple[str, ...]:

@@ -18,6 +18,8 @@ from mixlens.trained.new_mixes import NewMixes
 
 RARE_SHARE = 0.02
 """So much of the data at either end of a range is left to its outliers and slips."""
+INCIDENTAL = 0.05
+"""A material that changes by less was only making room for another."""
 AIR = 0.02
 FINELY_WEIGHED_KG = 20
 FIRST_SAMPLE = 1000
@@ -38,7 +40,9 @@ def weighed_columns(start: pd.DataFrame, subjects: Subjects) -> dict[str, str]:
     return columns
 
 
-def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str, ...]) -> Space:
+def blend_space(
+    new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str, ...], trials: pd.DataFrame
+) -> Space:
     start, weighed = in_users_words(new.imputed, new), weighed_columns(new.imputed, subjects)
     in_kg = [column for column, material in weighed.items() if column == material]
     per_m3 = subjects.masses(new.imputed)[in_kg]
@@ -64,14 +68,23 @@ def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str
     own = np.where(amounts > 0, amounts, usual_low)
     low = np.maximum(np.minimum.reduce([usual_low, own, limits[1]]), least)
     high = np.minimum(np.maximum.reduce([usual_high, own, limits[0]]), most)
+    tested = {c: (low[i], high[i]) for i, c in enumerate(columns) if moves[i] and most[i]}
+    known = np.vstack([amounts, space.amounts(_per_m3(trials, in_kg, subjects))])
+    reach = np.array([_usual_change(c, weighed.get(c), subjects) for c in columns])
+    nearest, farthest = known.min(axis=0) - reach, known.max(axis=0) + reach
+    low, high = (
+        np.clip(np.minimum(nearest, limits[1]), low, high),
+        np.clip(np.maximum(farthest, limits[0]), low, high),
+    )
+    trusted = {c: (nearest[i], farthest[i]) for i, c in enumerate(columns) if c in tested}
+    may_go = (asked.optional & (nearest <= 0)) | (amounts == 0) | (most == 0) | (limits[1] <= 0)
     blend = replace(
         asked,
         low=np.where(moves, np.clip(limits[0], low, high), amounts),
         high=np.where(moves, np.clip(limits[1], low, high), amounts),
-        optional=moves & (limits[0] <= 0) & (asked.optional | (amounts == 0) | (most == 0)),
+        optional=moves & (limits[0] <= 0) & may_go,
         water_binder=_water_binder(goal),
     )
-    tested = {c: (low[i], high[i]) for i, c in enumerate(columns) if moves[i] and most[i]}
     notes = [
         f"The model has no data for {weighed.get(c, c)}, so the designs leave it out."
         for i, c in enumerate(columns)
@@ -79,7 +92,7 @@ def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str
     ]
     if not weighed:
         notes.append("This study knows no column as a material, so the volume is not balanced.")
-    space = replace(space, blend=blend, tested=tested, notes=tuple(notes))
+    space = replace(space, blend=blend, tested=tested, trusted=trusted, notes=tuple(notes))
     return replace(space, mixes=space.made_of(_first_sample(blend, amounts, space)))
 
 
@@ -131,14 +144,32 @@ def _kg_per_unit(column: str, weighed: dict[str, str], subjects: Subjects) -> fl
     return 1 if material == column else subjects.predictor.materials[material].density_kg_m3 / 100
 
 
+def _per_m3(mixes: pd.DataFrame, in_kg: list[str], subjects: Subjects) -> pd.DataFrame:
+    return mixes.assign(**subjects.masses(mixes)[in_kg])
+
+
+def _in_the_data(column: str, material: str | None, subjects: Subjects) -> pd.Series:
+    if material is None:
+        return subjects.predictor.mixes[column].dropna()
+    return subjects.tested_masses[material] / _kg_per_unit(column, {column: material}, subjects)
+
+
 def _tested_range(column: str, material: str | None, subjects: Subjects) -> np.ndarray:
     """Return the least, the usual ends and the most of the data's mixes that hold the material."""
-    if material is None:
-        seen = subjects.predictor.mixes[column].dropna()
-    else:
-        seen = subjects.tested_masses[material] / _kg_per_unit(column, {column: material}, subjects)
-        seen = seen[seen > 0]
+    seen = _in_the_data(column, material, subjects)
+    seen = seen[seen > 0] if material else seen
     return np.quantile(seen, [0, RARE_SHARE, 1 - RARE_SHARE, 1]) if len(seen) else np.zeros(4)
+
+
+def _usual_change(column: str, material: str | None, subjects: Subjects) -> float:
+    """Return the range over which a lab that varied this usually did so.
+
+    Beyond it, an effect is known only by comparing labs, which differ in much else.
+    """
+    by_lab = _in_the_data(column, material, subjects).groupby(subjects.predictor.mixes["source"])
+    ranges = by_lab.max() - by_lab.min()
+    varied = ranges[ranges > INCIDENTAL * by_lab.max().abs()]
+    return float(varied.median()) if len(varied) else np.inf
 
 
 def _limits(goal: Goal, space: Space, subjects: Subjects, weighed: dict[str, str]) -> np.ndarray:

@@ -56,7 +56,10 @@ class Request:
             goal = _at_own_age(goal, ages.iloc[0])
         check_ages_agree(goal, subjects, ages.iloc[0] if len(ages) else USUAL_AGE_DAYS)
         columns = [vary] if isinstance(vary, str) else list(vary)
-        return cls(lab, subjects, goal, candidate_space(new, subjects, goal, columns))
+        trials = (
+            lab.trials.mixes if lab.trials and lab.trials.read.layout == new.layout else new.imputed
+        )
+        return cls(lab, subjects, goal, candidate_space(new, subjects, goal, columns, trials))
 
     @property
     def objective(self) -> Objective:

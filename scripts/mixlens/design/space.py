@@ -29,6 +29,8 @@ class Space:
     """The columns whose amounts the blend sets."""
     tested: dict[str, tuple[float, float]] = field(default_factory=dict)
     """The range of the data that each varied column was kept within."""
+    trusted: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """How far each may go from the starting mix and the trials."""
     notes: tuple[str, ...] = ()
 
     @property

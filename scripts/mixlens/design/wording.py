@@ -132,16 +132,22 @@ def _about_the_start(request: Request, shown: Pool, table: pd.DataFrame) -> Iter
 
 
 def _edges(request: Request, shown: Pool) -> Iterator[str]:
-    mix, edges = shown.mixes.iloc[0], []
-    for column, (low, high) in request.space.tested.items():
-        near = np.isclose(mix[column], [low, high], rtol=0, atol=NEAR_A_BOUND * (high - low))
+    mix, space = shown.mixes.iloc[0], request.space
+    edges, stops = [], []
+    for column, (low, high) in space.tested.items():
+        label, slack = _lower(request.subjects[column]), NEAR_A_BOUND * (high - low)
+        near = np.isclose(mix[column], [low, high], rtol=0, atol=slack)
         if mix[column] and near.any():
-            side = "least" if near[0] else "most"
-            edges.append(f"the {side} {_lower(request.subjects[column])} ({mix[column]:g})")
+            edges.append(f"the {'least' if near[0] else 'most'} {label} ({mix[column]:g})")
+        elif np.isclose(mix[column], space.trusted.get(column, ()), rtol=0, atol=slack).any():
+            stops.append(label)
     if edges:
         yield f"The answer is at the edge of the data, with about {listed(edges)} that they cover."
     elif shown.sound[0] and shown.standing["distance"].iloc[0] > NEAR_THE_EDGE:
         yield "The answer is at the edge of the data: few tested mixes are like it."
+    if stops:
+        far = f"The {listed(stops)} changed as much as one lab in the data usually varies a mix"
+        yield f"{far}. Cast the design and ask again, to go further."
 
 
 def _caveats(request: Request, shown: Pool) -> Iterator[str]:
