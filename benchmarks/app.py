@@ -15,7 +15,7 @@ from mixlens.app.workspace import Workspace
 UPLOADED_MIXES = 10_000
 
 
-def page(results: Any, workbench: Any) -> None:
+def page(results: "Path", workbench: "Path") -> None:
     """AppTest runs this function's text alone, so it imports for itself."""
     from mixlens.app.frame import show
 

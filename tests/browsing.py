@@ -95,12 +95,11 @@ class Tab:
         headers.first.wait_for(state="attached")
         grid = self.page.get_by_test_id("stDataFrame")
         grid.click(position={"x": 15, "y": 52 + 35 * row}, delay=100)
-        expect(self._cell(0, row)).to_be_focused()
-        for column in range(1, headers.all_text_contents().index(header) + 1):
-            self.page.keyboard.press("ArrowRight")
-            expect(self._cell(column, row)).to_be_focused()
+        last = headers.all_text_contents().index(header)
+        for column in range(last):
+            self._selected(column, row).press("ArrowRight")
         with self.answered():
-            self.page.keyboard.press("Enter")
+            self._selected(last, row).press("Enter")
             if text is not None:
                 self.page.locator(".gdg-input").fill(text)
                 self.page.keyboard.press("Enter")
@@ -124,8 +123,10 @@ class Tab:
         self.page.wait_for_function("window.hasRun")
         self._idle()
 
-    def _cell(self, column, row):
-        return self.page.get_by_test_id(f"glide-cell-{column}-{row}")
+    def _selected(self, column, row):
+        cell = self.page.get_by_test_id(f"glide-cell-{column}-{row}")
+        expect(cell).to_have_attribute("aria-selected", "true")
+        return cell
 
     def _loaded(self):
         self.menu("Study").wait_for()

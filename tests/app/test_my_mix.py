@@ -21,10 +21,11 @@ def beside(tab, label):
 
 def test_a_cleared_or_bad_field_stays_as_typed_and_says_what_is_wrong(new_tab):
     tab = new_tab("uhpc")
-    before, cement = tab.figures(), tab.field("Cement").input_value()
+    cement = tab.field("Cement").input_value()
+    tab.sees("Volume 1 m³")
     tab.type("Silica fume", "")
     expect(tab.field("Silica fume")).to_have_value("")
-    assert tab.figures() != before
+    tab.sees("Volume 0.")
     for text, message in (("", "Cement is needed"), ("0", "Cement must be more than 0")):
         tab.type("Cement", text)
         expect(tab.field("Cement")).to_have_value(text)
