@@ -143,6 +143,7 @@ def _edges(request: Request, shown: Pool) -> Iterator[str]:
             stops.append(label)
     if edges:
         yield f"The answer is at the edge of the data, with about {listed(edges)} that they cover."
+        yield "The chance can be too high there, so cast the design before you rely on it."
     elif shown.sound[0] and shown.standing["distance"].iloc[0] > NEAR_THE_EDGE:
         yield "The answer is at the edge of the data: few tested mixes are like it."
     if stops:

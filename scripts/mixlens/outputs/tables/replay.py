@@ -5,9 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 
 from mixlens.core.replays import Method, Replay
-from mixlens.core.runs import Validation
+from mixlens.core.runs import Validation, Variant
 from mixlens.fitting.scores import interval, resampled_means, untuned_runs
 from mixlens.outputs.catalogue import output
+from mixlens.outputs.words import run_label
 
 LABELS = {
     Method.NONE: "No trial mixes",
@@ -27,14 +28,16 @@ Figures = dict[str, Callable[[pd.DataFrame], pd.Series]]
 
 @output("Replays")
 def replay_trials(
-    replays: pd.DataFrame, untuned: pd.DataFrame, contenders: list[str], seed: int
+    replays: pd.DataFrame, predictions: pd.DataFrame, contenders: list[str], seed: int
 ) -> pd.DataFrame:
     """Error in a new lab after three trial mixes, chosen by `mixlens suggest` or at random. Every
     line is scored on the same mixes, none of which was a trial. The 95% intervals come from
     resampling labs."""
     runs = replays[replays["replay"] == Replay.TRIALS]
     random = runs[runs["method"] == Method.RANDOM]
-    runs = pd.concat([_best_rival(random, untuned[untuned["model"].isin(contenders)]), runs])
+    runs = pd.concat(
+        [_best_rival(random, predictions[predictions["model"].isin(contenders)]), runs]
+    )
     runs["at_random"] = runs["row"].map(random.set_index("row")["squared"])
     figures: Figures = {
         "rmse": lambda means: (means["squared"] / means["times"]) ** 0.5,
@@ -69,9 +72,10 @@ def replay_design(replays: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 def _best_rival(scored: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
     """Score the other models on the rows of a replay, and keep the one that does best on them."""
-    held_out = untuned_runs(predictions, Validation.NEW_SOURCE)[
-        ["row", "label", "measured", "predicted"]
-    ]
+    variants = (Variant.MAIN, Variant.INFORMED)
+    runs = pd.concat(untuned_runs(predictions, Validation.NEW_SOURCE, v) for v in variants)
+    labels = pd.array([*map(run_label, runs["label"], runs["variant"])], dtype="str")
+    held_out = runs[["row", "measured", "predicted"]].assign(label=labels)
     rivals = scored.merge(held_out.astype({"row": "str"}), on="row")
     rivals["squared"] = rivals["times"] * (rivals["predicted"] - rivals["measured"]) ** 2
     best = rivals.groupby("label")["squared"].sum().nsmallest(1).index
