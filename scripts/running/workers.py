@@ -16,6 +16,8 @@ SCRIPTS = Path(__file__).parents[1]
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+"""glibc would hand each large array back to the system, which costs a quarter of some fits."""
 
 
 class Worker:
@@ -27,7 +29,7 @@ class Worker:
             [sys.executable, SCRIPTS / "job.py"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_THREAD,
+            env=KEEP_FREED_MEMORY | os.environ | ONE_THREAD,
         )
         atexit.register(self._process.communicate)
 

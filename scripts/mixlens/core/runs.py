@@ -18,7 +18,7 @@ class Variant(StrEnum):
     MAIN = "main"
     WEIGHTED = "weighted"
     INFORMED = "informed"
-    """The extra inputs too and, on the paper's folds, each row's source."""
+    """The recommended model's extra inputs too."""
 
 
 class Setting(StrEnum):
