@@ -62,10 +62,11 @@ class Pool:
     @property
     def sound(self) -> Flags:
         """Which mixes lie inside the data and meet the exact requirements."""
-        return np.asarray((self.standing[["breach", "outside"]] == 0).all(axis=1))
+        return np.array((self.standing[["breach", "outside"]] == 0).all(axis=1), dtype=np.bool_)
 
     def qualifies(self, confidence: float) -> Flags:
-        return self.sound & np.asarray(self.standing["chance"] >= confidence - ROUNDING, bool)
+        likely = self.standing["chance"] >= confidence - ROUNDING
+        return np.array(self.sound & likely, dtype=np.bool_)
 
     def ranked(self, confidence: float) -> Positions:
         standing = self.standing

@@ -39,7 +39,7 @@ class Space:
         return self.new.mixes.iloc[: 1 if self.varied else 0]
 
     def amounts(self, mixes: pd.DataFrame) -> Floats:
-        return np.nan_to_num(np.asarray(mixes[list(self.columns)], float))
+        return np.array(mixes[list(self.columns)].fillna(0), dtype=np.float64)
 
     def made_of(self, amounts: Floats) -> pd.DataFrame:
         mixes = copies(self.mixes, len(amounts))

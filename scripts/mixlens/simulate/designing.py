@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import log_ndtr
 
-from mixlens.design.requirements import Goal
+from mixlens.design.requirements import CONFIDENCE, Goal
 from mixlens.design.search import design
 from mixlens.design.suggestions import suggest
 from mixlens.labs.forecast import Floats
@@ -52,7 +52,7 @@ def design_in_labs(predictor: Predictor, goal: Goal, labs: int, seed: int = 0) -
 
 def true_chance(mixes: pd.DataFrame, lab: Lab, goal: Goal) -> Floats:
     """Return how often the lab's tests of each mix would reach all the goal's lower limits."""
-    return np.asarray(np.exp(_log_chance(mixes, lab, goal)))
+    return np.exp(_log_chance(mixes, lab, goal))
 
 
 def least_co2(predictor: Predictor, lab: Lab, goal: Goal) -> float:
@@ -68,7 +68,7 @@ def least_co2(predictor: Predictor, lab: Lab, goal: Goal) -> float:
         chance = _log_chance(pd.DataFrame([mix], columns=names), lab, goal)
         per_binder = mix / mix[:3].sum()
         room = np.r_[per_binder - ratios.min(), ratios.max() - per_binder]
-        return np.r_[chance - np.log(goal.confidence or 0.9), room]
+        return np.concatenate([chance - np.log(goal.confidence or CONFIDENCE), room])
 
     solved = minimize(
         lambda shares: shares * unit @ co2 / 100,
@@ -89,4 +89,4 @@ def _log_chance(mixes: pd.DataFrame, lab: Lab, goal: Goal) -> Floats:
     for requirement in goal.requirements:
         name = RESULTS[requirement.subject]
         total += log_ndtr(np.log(truth[name].to_numpy() / requirement.at_least) / SCATTER[name])
-    return total
+    return np.array(total, dtype=np.float64)
