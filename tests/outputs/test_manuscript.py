@@ -42,6 +42,12 @@ def test_a_users_own_table_is_printed_without_headings(uhpc, monkeypatch):
     assert list(table.rows)[-1] == ("0.333", "2024-05-01", "119")
 
 
+def test_an_ash_has_the_same_name_in_the_tables_as_in_the_text(ash):
+    table = pd.DataFrame({"scm_type": ["BLA", "XYZ"]})
+    (column,) = printed_columns(table, HEADINGS["screening"], Part(ash, {}))
+    assert column.cells == ["Bamboo or banana leaf ash", "XYZ"]
+
+
 def test_cells_are_worded_and_rounded(uhpc):
     table = pd.DataFrame(
         {

@@ -35,6 +35,8 @@ class Heading:
     names_models: bool = False
     level_of: str = ""
     """The values are levels of the feature that this other column names."""
+    levels_of_feature: str = ""
+    """The values are levels of this feature."""
 
 
 Headings = Mapping[str, Heading]

@@ -1,9 +1,9 @@
 """Headings of the tables about SCM types and their replacement limits."""
 
-from mixlens.mix.built_in import ASHES, FURTHER_ASHES
 from mixlens.outputs.headings import FILES_ONLY, SOURCES, Heading, Headings
+from mixlens.recipes.scm import TYPE
 
-_TYPE = Heading("SCM", codes=ASHES | FURTHER_ASHES)
+_TYPE = Heading("SCM", levels_of_feature=TYPE)
 _MIXES = Heading("Mixes", decimals=0)
 
 TABLES: dict[str, Headings] = {

@@ -118,6 +118,8 @@ def _cell(
         return "yes" if value else "no"
     if heading.names_features:
         return plain(with_unit(column_label(value, part.schema), part.schema[value].unit))
+    if heading.levels_of_feature:
+        return plain(level_label(part.schema[heading.levels_of_feature], value))
     if heading.level_of:
         return _levels(value, part.schema[record[heading.level_of]])
     if heading.is_formula:
