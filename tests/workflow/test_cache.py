@@ -108,6 +108,7 @@ def test_screening_thresholds(after):
 def test_an_imported_module(after):
     assert computing(after("scripts/mixlens/labs/assessment.py")) == {
         "ash/recommend",
+        "ash/replay",
         "ash/trial_baselines",
     }
     assert computing(after("scripts/mixlens/fitting/tuning/proposals.py")) == {

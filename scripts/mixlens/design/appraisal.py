@@ -87,7 +87,7 @@ def appraise(request: Request, entered: pd.DataFrame | None = None) -> Pool:
 
 def _in_one_lab(request: Request, entered: pd.DataFrame, mixes: Description) -> Pool:
     subjects, goal = request.subjects, request.goal
-    outlooks = {test: request.outlook(mixes, test) for test in request.tests}
+    outlooks = {test: request.wary_outlook(mixes, test) for test in request.tests}
     values = subjects.measure(mixes)
     values[subjects.main] = outlooks[request.main_test].prediction
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from mixlens.core.settings.material import Figure
@@ -117,6 +118,27 @@ class Request:
         return self.lab.outlook(
             test.of(mixes), self.subjects.key(test.property), self.source(mixes.mixes)
         )
+
+    def wary_outlook(self, mixes: Description, test: Test) -> Outlook:
+        """Allow for a free search, which ends where the model errs most in the user's favour.
+
+        It can exploit only the doubt that a mix has beyond the best-known of the user's own
+        mixes, so that doubt counts twice.
+        """
+        outlook = self.outlook(mixes, test)
+        if self.space.blend is None:
+            return outlook
+        variance = outlook.forecast.spread**2
+        added = np.maximum(variance - self._least_spreads[test] ** 2, 0)
+        return replace(
+            outlook, forecast=replace(outlook.forecast, spread=np.sqrt(variance + added))
+        )
+
+    @cached_property
+    def _least_spreads(self) -> dict[Test, float]:
+        own = pd.concat([self.space.new.imputed, self.tried], ignore_index=True)
+        known = self.lab.predictor.describe(own.assign(source=own["source"].iloc[0]))
+        return {test: self.outlook(known, test).forecast.spread.min() for test in self.tests}
 
     def view(self, mixes: Description, property_name: str) -> LabView:
         key = self.subjects.key(property_name)
