@@ -6,6 +6,7 @@ from mixlens.core.settings.material import Figure
 from mixlens.labs.forecast import Forecast
 from mixlens.mix import physical
 from mixlens.mix.materials import Materials
+from mixlens.outputs.words import brief
 from mixlens.trained.description import Description
 from mixlens.trained.property_model import PropertyModel
 
@@ -37,7 +38,7 @@ def nearest(mixes: Description, model: PropertyModel) -> list[str]:
     """Name each mix's nearest mixes in the data by source, row and result."""
     training = model.features
     names = training["source"].fillna("") + " row " + training.index.astype("str")
-    names += training[model.schema.target.name].map(" ({:.3g})".format)
+    names += training[model.schema.target.name].map(lambda result: f" ({brief(result)})")
     found = model.domain.neighbours.nearest(mixes.features, NEIGHBOURS)
     return ["; ".join(own) for own in names.str.strip().to_numpy()[found]]
 

@@ -164,7 +164,7 @@ def _find_named(match: Match, column: Column, text: str) -> list[int]:
     if not found and (column.required or text != column.name):
         is_letter = LETTER.fullmatch(f"${text}") and find_text(match.headers, f"${text}")
         advice = f"For the column with that letter, write ${text}." if is_letter else ""
-        if column.kind == "text" and not is_letter:
+        if column.kind == "text" and not is_letter and text != column.name:
             advice = f"If every row has that value, write `constants: {{{column.name}: {text}}}`."
         hint = "" if LETTER.fullmatch(text) else nearest(text, match.headers)
         match.add_problem(f"there is no column '{text}'.{hint}", advice, column)

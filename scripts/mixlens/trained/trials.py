@@ -15,6 +15,7 @@ from mixlens.data.age_checks import check_ages
 from mixlens.data.ages import sheet_rows
 from mixlens.data.repeats import first_alike
 from mixlens.errors import InputError
+from mixlens.outputs.words import brief
 from mixlens.sheet.problems import Problem
 from mixlens.trained.description import Description, Spellings
 from mixlens.trained.new_mixes import NewMixes, as_problems, located
@@ -175,10 +176,10 @@ def _judge_results(
     column, header = model.measured, new.table.headers.get(model.measured, "")
 
     def problem(position: int, advice: str = "") -> Problem:
-        value = f"{target.about.lower()} {measured[position]:.3g} {target.unit}".strip()
-        usual = f"the {expected[position]:.3g} that was expected"
+        value = f"{target.about.lower()} {brief(measured[position])} {target.unit}".strip()
+        usual = f"the {brief(expected[position])} that was expected"
         if absurd[position]:
-            usual = f"all the data ({low:.3g} to {high:.3g})"
+            usual = f"all the data ({brief(low)} to {brief(high)})"
         message, row = f"{value} is far from {usual}", tests.mixes.index[position]
         return Problem(message, advice, column=column, header=header, row=row)
 
