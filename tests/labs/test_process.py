@@ -12,6 +12,7 @@ from mixlens.labs.encoding import NEW_LAB, InputEncoder
 from mixlens.labs.evidence import Evidence
 from mixlens.labs.forecast import TargetScale
 from mixlens.labs.lab import Lab, LabView
+from mixlens.labs.laws import RAMPS
 from mixlens.labs.posterior import Posterior
 from simulated_labs import LAWS, simulate
 
@@ -35,6 +36,9 @@ def reference_covariance(kernel, points):
         apart = points.numbers - points.numbers.T
         waves = part.relevance[0] * np.cos(apart[..., None] * part.frequencies).mean(axis=2)
         shapes = [1, DotProduct(0)(scaled), waves, Matern(np.sqrt(3), nu=1.5)(scaled)]
+        if part.fine_relevance is not None:
+            finely = inputs * np.sqrt(part.fine_relevance[[0, 1, 1]])
+            shapes.append(Matern(np.sqrt(3), nu=1.5)(finely))
         deviations = np.sqrt(part.amounts[:, part.owners])
         loadings = [points.basis * row for row in deviations]
         return sum(s * (u @ part.correlation @ u.T) for s, u in zip(shapes, loadings, strict=True))
@@ -56,6 +60,20 @@ def test_the_loss_is_the_gaussian_density_and_its_gradient_is_right(process):
     mean = kernel.typical_slope * points.basis[TRAIN, 1:].sum(axis=1)
     normal = multivariate_normal(mean, sum(reference_covariance(kernel, points[TRAIN])))
     assert -loss - 18 * np.log(2 * np.pi) / 2 == pytest.approx(normal.logpdf(y[TRAIN]))
+    differences = approx_fprime(logs, lambda moved: evidence.loss(moved)[0], 1e-6)
+    np.testing.assert_allclose(gradient, differences, atol=1e-3)
+
+
+def test_without_labs_the_loss_and_gradient_take_in_the_fine_bends(process):
+    points, y = replace(process[0], lab=np.full(24, NEW_LAB)), process[1]
+    evidence = Evidence(points, y, 0, [RAMPS] * points.places.shape[1])
+    logs = np.random.default_rng(1).normal(evidence.prior_mean, evidence.prior_deviation)
+    (loss, gradient), kernel = evidence.loss(logs), evidence.kernel(logs).for_one_lab()
+    assert kernel.shared.fine_relevance is not None
+    true, noise = reference_covariance(kernel, points)
+    np.testing.assert_allclose(kernel.variance(points), true.diagonal())
+    normal = multivariate_normal(points.basis[:, 1:].sum(axis=1), true + noise)
+    assert -loss - 24 * np.log(2 * np.pi) / 2 == pytest.approx(normal.logpdf(y))
     differences = approx_fprime(logs, lambda moved: evidence.loss(moved)[0], 1e-6)
     np.testing.assert_allclose(gradient, differences, atol=1e-3)
 

@@ -89,12 +89,15 @@ class Number:
     heights: Floats
 
     @classmethod
-    def of(cls, name: str, values: Floats) -> Self:
-        """`values` are finite, and not all the same."""
+    def of(cls, name: str, values: Floats, plain_share: float = 0.0) -> Self:
+        """`values` are finite, and not all the same. The plain scale keeps `plain_share`."""
         knots = np.unique(np.quantile(values, np.linspace(0, 1, KNOTS), method="nearest"))
         typical = np.median(np.abs(values[values != 0]))
         scales = [knots, *(np.arcsinh(knots / (share * typical)) for share in LOGARITHMIC_ABOVE)]
         heights = min(scales, key=lambda scale: _skewness(np.interp(values, knots, scale)))
+        if plain_share:
+            heights = (1 - plain_share) * heights / np.interp(values, knots, heights).std()
+            heights += plain_share * knots / values.std()
         seen = np.interp(values, knots, heights)
         # By its deviation alone, a material that few mixes hold would dwarf the others.
         unit = max(seen.std(), np.ptp(seen) / MAX_SPAN)
@@ -118,7 +121,7 @@ class InputEncoder:
     dose_power: float
 
     @classmethod
-    def of(cls, X: pd.DataFrame, laws: Mapping[str, Law]) -> Self:
+    def of(cls, X: pd.DataFrame, laws: Mapping[str, Law], plain_share: float = 0.0) -> Self:
         numbers, ramps, categories, with_gaps = [], [], [], []
         dose, typical_dose = None, 1.0
         for name in X.columns:
@@ -135,7 +138,7 @@ class InputEncoder:
             if len(np.unique(values)) < 2:
                 continue
             if law is None or law is Law.DOSE:
-                numbers.append(Number.of(name, values))
+                numbers.append(Number.of(name, values, plain_share))
             else:
                 ramps.append(Ramps.of(name, law, values))
         return cls(numbers, ramps, categories, with_gaps, dose, typical_dose, dose_power=0.5)

@@ -6,7 +6,7 @@ from scipy.optimize import Bounds, minimize
 
 from .encoding import NEW_LAB, Points
 from .forecast import Floats, Positions
-from .kernel import Cross, Curve, Kernel
+from .kernel import FIRST_BENDS, Cross, Curve, Kernel
 from .posterior import whole_groups
 
 MAX_PRIOR_DEVIATIONS = 5
@@ -16,6 +16,8 @@ FREQUENCIES = np.array([0.8, 1.8])
 # Prior medians of a curve's four parts: in the level, and in a slope. The target's variance is 1.
 SHARED = np.array([[1.0, 1.5], [0.1, 0.2], [0.1, 0.05], [0.3, 0.3]])
 OWN = np.array([[0.3, 0.3], [0.05, 0.03], [0.03, 0.03], [0.15, 0.1]])
+# Without labs, fine bends in the shared curve stand in for what a series of like mixes shares.
+FINE, FINE_RELEVANCE = np.array([0.15, 0.1]), 10.0
 RELEVANCE_DEVIATION = 1.0
 VOLATILITY = 0.2
 
@@ -40,10 +42,14 @@ class Evidence:
         numbers = points.numbers.shape[1]
         inputs, columns = numbers + points.codes.shape[1], [0] + [1] * len(ramps)
         relevance = np.ones(inputs) / max(inputs, 1)
+        shared, shared_relevance = SHARED, relevance
+        if not self._has_labs:
+            shared = np.vstack([SHARED, FINE])
+            shared_relevance = np.r_[relevance, FINE_RELEVANCE * relevance]
         # Log-normal priors, as (medians, deviation of the logarithm).
         priors = [
-            (SHARED[:, columns].ravel(), 1.0),
-            (relevance, RELEVANCE_DEVIATION),
+            (shared[:, columns].ravel(), 1.0),
+            (shared_relevance, RELEVANCE_DEVIATION),
             (OWN[:, columns].ravel(), 1.0),
             (relevance, RELEVANCE_DEVIATION),
             (np.array([0.025, 0.025]), 1.0),  # batch and noise
@@ -87,26 +93,32 @@ class Evidence:
         """The negative log marginal likelihood, up to a constant, and its gradient."""
         kernel, points = self.kernel(logs), self._points
         shared = Cross(kernel.shared, points, points)
-        covariance, within = shared.covariance(), []
+        covariance, scatters, within = shared.covariance(), [], []
         for rows, block in self._blocks:
-            weight = kernel.own_weight(block, block) * self._has_labs
-            own = Cross(kernel.own, block, block, weight)
-            own_covariance, scatter = own.covariance(), kernel.scatter(block)
-            covariance[rows, rows] += own_covariance + scatter
-            within.append((rows, block, weight, own, own_covariance, scatter))
+            private = scatter = kernel.scatter(block)
+            scatters.append((rows, scatter))
+            if self._has_labs:
+                weight = kernel.own_weight(block, block)
+                own = Cross(kernel.own, block, block, weight)
+                own_covariance = own.covariance()
+                private = own_covariance + scatter
+                within.append((rows, block, weight, own, own_covariance))
+            covariance[rows, rows] += private
         expected = points.basis @ kernel.prior_coefficients()
         loss, slope = _gaussian_loss(covariance, self._y - expected)
 
-        by_own_curve, by_own, by_scatter = [], np.empty(len(points)), np.empty(len(points))
-        for rows, block, weight, own, own_covariance, scatter in within:
-            by_own_curve.append(_curve_gradient(kernel.own, own, block, slope[rows, rows], weight))
+        by_own_curve = np.zeros(kernel.own.amounts.size + kernel.own.relevance.size)
+        by_own, by_scatter = np.zeros(len(points)), np.empty(len(points))
+        for rows, block, weight, own, own_covariance in within:
+            by_own_curve += _curve_gradient(kernel.own, own, block, slope[rows, rows], weight)
             by_own[rows] = (slope[rows, rows] * own_covariance).sum(axis=1)
+        for rows, scatter in scatters:
             by_scatter[rows] = (slope[rows, rows] * scatter).sum(axis=1)
         by_scatter -= kernel.jitter * slope.diagonal()
         by_noise = kernel.noise * slope.diagonal() @ kernel.scatter_scale(points) ** 2
         return loss, np.r_[
             _curve_gradient(kernel.shared, shared, points, slope),
-            np.sum(by_own_curve, axis=0),
+            by_own_curve,
             by_scatter.sum() - by_noise,
             by_noise,
             2 * (by_own + by_scatter) @ points.numbers,
@@ -116,8 +128,9 @@ class Evidence:
         ]
 
     def _curve(self, amounts: Floats, relevance: Floats) -> Curve:
-        parts = np.exp(amounts).reshape(len(SHARED), -1)
-        return Curve(parts, np.exp(relevance), self._owners, self._correlation, FREQUENCIES)
+        parts = np.exp(amounts).reshape(-1, self._owners.max() + 1)
+        broad, *fine = np.split(np.exp(relevance), len(parts) - FIRST_BENDS)
+        return Curve(parts, broad, self._owners, self._correlation, FREQUENCIES, *fine)
 
     def _sum_by_lab(self, values: Floats) -> Floats:
         labs: Positions = self._points.lab - NEW_LAB
@@ -128,23 +141,33 @@ def _curve_gradient(
     curve: Curve, cross: Cross, points: Points, slope: Floats, weight: Floats | None = None
 ) -> Floats:
     """Chain the loss's `slope` in each covariance to the log amounts and the log relevance."""
-    basis, numbers = points.basis, points.numbers
+    basis = points.basis
     by_amount = [
         np.bincount(curve.owners, (((slope * shape) @ basis) * (basis @ covariance)).sum(axis=0))
         for shape, covariance in zip(cross.shapes, curve.covariances, strict=True)
     ]
     slope = slope if weight is None else slope * weight
-    decayed = slope * cross.part(3) * cross.decay
-    # A squared distance is two squares less twice a product, so the bends share the trend's sums.
-    by_product = slope * cross.part(1) + decayed
-    by_number = (numbers * (by_product @ numbers)).sum(axis=0) - decayed.sum(axis=1) @ numbers**2
+    decayed = [slope * cross.part(n) * decay for n, decay in enumerate(cross.decays, FIRST_BENDS)]
+    by_relevance = _relevance_gradient(points, decayed[0], by_trend=slope * cross.part(1))
     waves = points.waves(curve.frequencies)
     by_wave = (waves * ((slope * cross.part(2)) @ waves)).sum(axis=0)
-    by_number += by_wave.reshape(-1, 2 * len(curve.frequencies)).sum(axis=1)
+    by_relevance[: points.numbers.shape[1]] += by_wave.reshape(-1, 2 * len(curve.frequencies)).sum(
+        axis=1
+    )
+    gradients = [*by_amount, curve.relevance * by_relevance]
+    if curve.fine_relevance is not None:
+        gradients.append(curve.fine_relevance * _relevance_gradient(points, decayed[1]))
+    return np.concatenate(gradients)
+
+
+def _relevance_gradient(points: Points, decayed: Floats, by_trend: Floats | None = None) -> Floats:
+    """A squared distance is two squares less twice a product, so bends share the trend's sums."""
+    numbers, by_product = points.numbers, decayed if by_trend is None else decayed + by_trend
+    by_number = (numbers * (by_product @ numbers)).sum(axis=0) - decayed.sum(axis=1) @ numbers**2
     by_category = [
         np.vdot(by_product, codes[:, None] == codes) - decayed.sum() for codes in points.codes.T
     ]
-    return np.concatenate([*by_amount, curve.relevance * np.r_[by_number, by_category]])
+    return np.asarray(np.r_[by_number, by_category])
 
 
 def _gaussian_loss(covariance: Floats, y: Floats) -> tuple[float, Floats]:

@@ -16,12 +16,15 @@ import numpy as np
 from .encoding import Points
 from .forecast import Floats, Positions
 
+#: The number of a curve's first part of bends.
+FIRST_BENDS = 3
+
 
 @dataclass(frozen=True)
 class Curve:
     """A constant, a linear trend, a wave in each input alone, and Matern 3/2 bends in all."""
 
-    #: The variance of each of those four parts (rows) in the level and in each law's slopes.
+    #: The variance of each of those parts (rows) in the level and in each law's slopes.
     amounts: Floats
     #: Inverse squared length scales: of the numbers, then of the categories.
     relevance: Floats
@@ -30,6 +33,8 @@ class Curve:
     #: The correlation of the coefficients: neighbouring ramps have like slopes.
     correlation: Floats
     frequencies: Floats
+    #: The relevance in a fifth part, if there is one: more bends, over a shorter range.
+    fine_relevance: Floats | None = None
 
     @cached_property
     def covariances(self) -> Floats:
@@ -38,29 +43,26 @@ class Curve:
 
     def variance(self, points: Points) -> Floats:
         numeric, by_category = np.split(self.relevance, [points.numbers.shape[1]])
-        shapes = (1, points.numbers**2 @ numeric + by_category.sum(), numeric.sum(), 1)
+        shapes = (1, points.numbers**2 @ numeric + by_category.sum(), numeric.sum())
         parts = ((points.basis @ self.covariances) * points.basis).sum(axis=2)
-        return np.asarray(
-            np.sum([shape * part for shape, part in zip(shapes, parts, strict=True)], axis=0)
-        )
+        smooth = [shape * part for shape, part in zip(shapes, parts[:FIRST_BENDS], strict=True)]
+        return np.asarray(np.sum([*smooth, *parts[FIRST_BENDS:]], axis=0))
 
 
 class Cross:
     """A curve between the points `a` and `b`, with each pair's part multiplied by `weight`."""
 
     def __init__(self, curve: Curve, a: Points, b: Points, weight: Floats | None = None) -> None:
-        numeric, by_category = np.split(curve.relevance, [a.numbers.shape[1]])
-        products = (a.numbers * numeric) @ b.numbers.T
-        for column, relevance in enumerate(by_category):
-            products += relevance * (a.codes[:, column, None] == b.codes[:, column])
-        squares = (a.numbers**2 @ numeric + 2 * by_category.sum())[:, None] - 2 * products
-        squares += b.numbers**2 @ numeric
-        distances = np.sqrt(np.abs(squares))  # rounding can leave a zero just below zero
-        repeated = np.repeat(numeric, 2 * len(curve.frequencies))
+        products, distances = _compare(a, b, curve.relevance)
+        repeated = np.repeat(curve.relevance[: a.numbers.shape[1]], 2 * len(curve.frequencies))
         waves = (a.waves(curve.frequencies) * repeated) @ b.waves(curve.frequencies).T
+        apart = [distances]
+        if curve.fine_relevance is not None:
+            apart.append(_compare(a, b, curve.fine_relevance)[1])
 
-        self.decay: Floats = np.exp(-distances)
-        self.shapes = [np.ones_like(products), products, waves, (1 + distances) * self.decay]
+        self.decays: list[Floats] = [np.exp(-far) for far in apart]
+        bends = [(1 + far) * decay for far, decay in zip(apart, self.decays, strict=True)]
+        self.shapes = [np.ones_like(products), products, waves, *bends]
         if weight is not None:
             self.shapes = [weight * shape for shape in self.shapes]
         self._basis, self._loadings = a.basis, b.basis @ curve.covariances
@@ -70,7 +72,7 @@ class Cross:
         return np.asarray(self._basis @ self._loadings[number].T)
 
     def covariance(self) -> Floats:
-        total = np.zeros_like(self.decay)
+        total = np.zeros_like(self.shapes[0])
         for number, shape in enumerate(self.shapes):
             total += shape * self.part(number)
         return total
@@ -81,6 +83,17 @@ class Cross:
         return np.asarray(
             np.sum([shape @ loadings[n] for n, shape in enumerate(self.shapes)], axis=0)
         )
+
+
+def _compare(a: Points, b: Points, relevance: Floats) -> tuple[Floats, Floats]:
+    """The inner products and the distances between two sets of points."""
+    numeric, by_category = np.split(relevance, [a.numbers.shape[1]])
+    products = (a.numbers * numeric) @ b.numbers.T
+    for column, weight in enumerate(by_category):
+        products += weight * (a.codes[:, column, None] == b.codes[:, column])
+    squares = (a.numbers**2 @ numeric + 2 * by_category.sum())[:, None] - 2 * products
+    squares += b.numbers**2 @ numeric
+    return products, np.sqrt(np.abs(squares))  # rounding can leave a zero just below zero
 
 
 @dataclass(frozen=True)

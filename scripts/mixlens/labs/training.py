@@ -19,6 +19,8 @@ from .posterior import Posterior, choose_anchors
 #: A larger lab is taken as several, since the cost of a lab is the cube of its rows.
 MAX_LAB_ROWS = 800
 RUN_ROWS = 20
+#: One lab varies its doses in even steps, and a logarithm alone would blur the highest together.
+PLAIN_SHARE_IN_ONE_LAB = 0.5
 
 
 def train(
@@ -30,7 +32,8 @@ def train(
     seed: int,
 ) -> Fitted:
     """`labs` has the rows of each source, and is empty if they are not known."""
-    encoder, generator = InputEncoder.of(X, laws), np.random.default_rng(seed)
+    encoder = InputEncoder.of(X, laws, 0.0 if len(labs) > 1 else PLAIN_SHARE_IN_ONE_LAB)
+    generator = np.random.default_rng(seed)
     scale, points = TargetScale.of(y, is_ratio=encoder.dose is not None), encoder.encode(X)
     if len(labs) > 1:  # a lone lab's effects can't be told from the shared curve
         points = replace(points, lab=_number_labs(labs, points.mix, generator))
