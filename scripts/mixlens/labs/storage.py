@@ -48,8 +48,8 @@ def _restore(kind: Any, plain: Any, arrays: Arrays) -> Any:
     if isinstance(kind, UnionType):
         return _restore(get_args(kind)[0], plain, arrays)
     if isinstance(kind, type) and is_dataclass(kind):
-        hints = get_type_hints(kind).items()
-        return kind(**{name: _restore(hint, plain[name], arrays) for name, hint in hints})
+        hints = get_type_hints(kind)  # a field that the file lacks takes its default
+        return kind(**{name: _restore(hints[name], plain[name], arrays) for name in plain})
     if isinstance(kind, type) and issubclass(kind, Enum):
         return kind(plain)
     if get_origin(kind) is list:
