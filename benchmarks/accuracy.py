@@ -34,7 +34,7 @@ from mixlens.recipes import get_recipe
 
 PAPER_STUDIES = ("uhpc_tensile", "uhpc_flexural", "ash", "scm")
 CONCRETE_STUDIES = ("uhpc_mixes", "recycled", "boxcrete")
-BOOSTERS = ("catboost", "lightgbm", "xgboost")
+TREE_MODELS = ("catboost", "lightgbm", "xgboost", "gbrt", "rf")
 SEEDS = (0, 1, 2)
 USUAL_TRIALS = 3
 
@@ -54,7 +54,7 @@ def untuned(study: Study, name: str) -> Choice:
 
 
 def unseen(data: Dataset, result: Recommendation, rivals: list[pd.DataFrame], seed: int) -> Figures:
-    runs = {f"booster on the same inputs: {run['model'].iloc[0]}": run for run in rivals}
+    runs = {f"tree model on the same inputs: {run['model'].iloc[0]}": run for run in rivals}
     runs["recommended"] = result.trials[result.trials["scope"] == Scope.ALL]
     runs["the mean"] = held_out(Choice(BASELINE), data, data.holdout, seed)
     for name, run in runs.items():
@@ -82,7 +82,7 @@ def with_trials(
     table = new_lab(pd.concat([result.trials, baselines]), data, study.new_lab, seed)
     names = {RECOMMENDED: "recommended", TRIAL_MEAN: "mean of the trials"}
     for row in table.itertuples():
-        name = names.get(row.model, "best booster, corrected")
+        name = names.get(row.model, "best tree model, corrected")
         yield "RMSE with trial mixes", f"{name}, {row.trial_mixes}", row.rmse
         if row.model == RECOMMENDED:
             yield (
@@ -147,7 +147,7 @@ def measure(study: Study, prepared: Prepared, seed: int) -> Figures:
     inputs = (*data.schema.inputs, *data.schema.extras)
     informed = replace(data, schema=replace(data.schema, inputs=inputs, extras=()))
     rivals = [
-        held_out(untuned(study, booster), informed, data.holdout, seed) for booster in BOOSTERS
+        held_out(untuned(study, rival), informed, data.holdout, seed) for rival in TREE_MODELS
     ]
     result = recommend(data, study.new_lab, seed)
     yield from unseen(data, result, rivals, seed)
