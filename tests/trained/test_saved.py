@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -45,6 +46,15 @@ def test_format_1_is_refitted_from_its_rows_and_its_pickle_is_never_loaded(monke
     assert len(predictor.mixes) == 40
     assert set(table["data"]) == {"simulated"}
     assert np.corrcoef(table["prediction"], MIXES["strength_mpa"].astype(float))[0, 1] > 0.95
+
+
+def test_format_2_gives_the_answers_that_it_gave_when_it_was_written():
+    masses = {"cement": 300, "fly_ash": 40, "slag": 40, "water": 170, "superplasticizer": 2.5}
+    mix = pd.DataFrame([masses | {"sand": 780, "coarse_aggregate": 1030}])
+    row = Predictor.load(FILES / "simulated_format_2.zip").predict(mix).iloc[0]
+    answers = row[["compressive", "compressive_lower", "compressive_upper", "slump"]]
+    assert list(answers) == pytest.approx([45.426587, 31.049190, 62.531241, 154.474791])
+    assert (row["in_domain"], row["data"]) == (True, "simulated")
 
 
 def test_a_model_holds_data_alone(trained):
