@@ -16,7 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile rules
 
-benchmark: .venv/.run
+benchmark: .venv/.dev
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 $(BIN)/python:

@@ -3,14 +3,17 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pandas as pd
+import pytest
 
 from support import ROOT, project, require, small_tables
 
 METRICS = "results/uhpc/tables/metrics.csv"
 
 
+@pytest.mark.skipif(" " in sys.executable, reason="Snakemake does not quote it in a Slurm job")
 def test_a_cluster_gives_the_local_metrics(tmp_path_factory):
     require(shutil.which("slurmctld") and os.geteuid() == 0, "root and Slurm's programs")
     local, cluster = (
