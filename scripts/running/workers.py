@@ -10,12 +10,10 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, LifoQueue
 
+from mixlens.core.threads import ONE_THREAD
 from running.messages import Done, JobFailedError, News, Order
 
 SCRIPTS = Path(__file__).parents[1]
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 """glibc would hand each large array back to the system, which costs a quarter of some fits."""
 

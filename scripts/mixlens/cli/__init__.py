@@ -2,15 +2,18 @@
 
 import argparse
 import logging
+import os
 import sys
 from collections.abc import Sequence
 
 from mixlens import __version__
 from mixlens.cli import app, design, init, predict, run
+from mixlens.core.threads import ONE_THREAD
 from mixlens.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.update(ONE_THREAD | os.environ)
     words = list(sys.argv[1:] if argv is None else argv)
     notes = logging.StreamHandler()
     logging.getLogger("mixlens").addHandler(notes)
