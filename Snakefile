@@ -45,3 +45,6 @@ for plan in STUDIES.values():
                 plan.name
             input:
                 *everything([plan]),
+
+
+refuse_results_as_inputs()

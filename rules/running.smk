@@ -1,5 +1,7 @@
 # How a job is run, and what happens before and after all of them.
 
+import os
+
 from filelock import FileLock, Timeout
 
 from mixlens.core.fingerprint import edited_since_digest
@@ -29,7 +31,7 @@ def execute(task, input, output, log):
     for edited in edited_since_digest(SCRIPTS / f"{task.script}.py", *task.loaded):
         raise order.failure(f"{edited} was edited during the run. Run again.")
     for path in outputs.values():
-        if path.parent.name in ("tables", "figures") and "stages" not in path.parts[2:]:
+        if path.parts[0] == "results" and "stages" not in path.parts[2:]:
             Ledger(path.parts[1]).record(path)
 
 
@@ -38,11 +40,26 @@ def current_files():
     return {Path(f) for job in jobs if workflow.dag.noneedrun_finished(job) for f in job.output}
 
 
+def is_finished():
+    return all(map(workflow.dag.noneedrun_finished, workflow.dag.jobs))
+
+
 def possible_targets():
     yield from ("all", "audit", "literature", *STUDIES)
-    yield from (f"results/{name}/{file}" for name in STUDIES for file in STUDY_FILES)
-    for plan in PLANS.values():
-        yield from (*plan.table_files, *plan.figure_files(*FORMATS))
+    for name, study in STUDIES.items():
+        yield from (f"results/{name}/{file}" for file in STUDY_FILES)
+        built = [plan for plan in study.possible_parts if Path("results", plan.key).is_dir()]
+        for plan in built or study.possible_parts:
+            yield from (*plan.table_files, *plan.figure_files(*FORMATS))
+
+
+def refuse_results_as_inputs():
+    """Call this when every rule is known."""
+    writers = [rule for rule in workflow.rules if rule.name != "download"]
+    for name in (name for study in STUDIES.values() for name in study.input_digests):
+        place = Path(os.path.relpath(Path(name).resolve(), Path.cwd())).as_posix()
+        if any(rule.is_producer(place) for rule in writers):
+            sys.exit(f"{name}: a run would overwrite it. Move it, and change the config to match.")
 
 
 def drop_idle_rate_limit(scheduler):
@@ -60,14 +77,18 @@ def wants_snakemakes_output(shown):
 
 
 if workflow.is_main_process and not wants_snakemakes_output(workflow.output_settings):
-    take_over(logger, Run(current_files, possible_targets))
+    take_over(logger, Run(current_files, is_finished, possible_targets))
 
 
 onstart:
     try:
         RUNNING.acquire()
     except Timeout:
-        sys.exit("Another run is at work in this folder.")
+        logger.error("Another run is at work in this folder.")
+        sys.exit(1)
+    for name in STUDIES:
+        for path, copy in Ledger(name).copy_edited():
+            logger.warning(f"{path} was edited, and a run may replace it. A copy is {copy}.")
     drop_idle_rate_limit(workflow.scheduler)
 
 
@@ -78,4 +99,5 @@ onsuccess:
         is_listed = Path(f"results/{name}/stages/properties.txt") in current
         plans = parts(study) if is_listed else study.possible_parts
         kept = {path for plan in plans for path in plan.standing_files}
-        Ledger(name).remove_all_but(kept | {Path(f"results/{name}/tables/audit.csv")})
+        kept |= {*Path("results", name).glob("*"), Path(f"results/{name}/tables/audit.csv")}
+        Ledger(name).remove_all_but(kept)

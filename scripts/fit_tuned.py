@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from job import Job
-from mixlens.core.runs import Variant
+from mixlens.core.runs import Setting, Variant
 from mixlens.core.settings.fitting import Tuning
 from mixlens.data.dataset import Dataset
 from mixlens.fitting.choice import Choice
@@ -28,4 +28,4 @@ def main(
     runs = [cross_validate(model, data.splits(new_source=False))]
     if nested and data.has_sources:
         runs.append(cross_validate(model, data.holdout_splits(), partial(search.within, data)))
-    job.save("predictions", pd.concat(runs).assign(setting="tuned", variant=Variant.MAIN))
+    job.save("predictions", pd.concat(runs).assign(setting=Setting.TUNED, variant=Variant.MAIN))

@@ -6,13 +6,10 @@ One typed `Job` receives the job, to save its outputs. Any other receives the se
 
 import gc
 import os
-import pickle
-import signal
 import sys
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -98,22 +95,3 @@ class Job:
             return Done(succeeded=False)
         print(f"Finished in {time.process_time() - start:.2f} s.", flush=True)
         return Done(succeeded=True)
-
-
-def serve() -> None:
-    """Run one order after another, until Snakemake's process has ended."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C must not wait for a fit.
-    with open(os.dup(sys.stdout.fileno()), "wb", buffering=0) as answers:
-
-        def answer(message: News | Done) -> None:
-            pickle.dump(message, answers)
-
-        with suppress(EOFError, BrokenPipeError):
-            while True:
-                answer(Job(pickle.load(sys.stdin.buffer), answer).run())
-                gc.collect()
-    os._exit(0)  # Everything is written, and unloading the libraries would take a second.
-
-
-if __name__ == "__main__":
-    import_module("job").serve()  # Under the name by which the scripts know `Job`.

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+INTERRUPTED = "The run was interrupted. Run again, and it resumes."
+
 
 class JobFailedError(Exception):
     """The job's log says why."""

@@ -21,7 +21,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from mixlens.errors import nearest
 from running.answers import Line, ending, first_look
 from running.failures import Failure, explain
-from running.messages import JobFailedError
+from running.messages import INTERRUPTED, JobFailedError
 
 ALREADY_SAID = (
     JobFailedError.__name__,
@@ -29,6 +29,8 @@ ALREADY_SAID = (
     "At least one job did not complete",
 )
 NO_RULE = re.compile(r"No rule to produce (.+) \(if you use")
+NO_TARGET = "Target rules may not contain wildcards"
+NOTHING_TO_DO = "Nothing to be done"
 PLAIN_UPDATES = 10
 
 
@@ -37,6 +39,7 @@ class Run(NamedTuple):
 
     current_files: Callable[[], set[Path]]
     """Those that the run needed, and that are up to date."""
+    is_finished: Callable[[], bool]
     possible_targets: Callable[[], Iterable[str]]
 
 
@@ -68,7 +71,7 @@ class Terminal(logging.Handler):
         self._warnings: list[str] = []
         self._problems: list[str] = []
         self._failed: dict[int, Failure] = {}
-        self._is_run = self._has_jobs = False
+        self._is_run = self._has_jobs = self._is_up_to_date = False
 
     def emit(self, record: logging.LogRecord) -> None:
         details: dict[str, Any] = vars(record)
@@ -92,6 +95,8 @@ class Terminal(logging.Handler):
                 self._pass_on(record)
             case _ if "step" in details:
                 self._show_running(f"{details['step']}: {record.getMessage()}")
+            case _ if record.getMessage().startswith(NOTHING_TO_DO):
+                self._is_up_to_date = True
 
     def close(self) -> None:
         if self._is_run:
@@ -101,9 +106,13 @@ class Terminal(logging.Handler):
         super().close()
 
     def _last_lines(self) -> Iterator[Line]:
-        answers = [*ending(self._run.current_files())]
         problems = [*dict.fromkeys(self._problems), *explain(self._failed.values())]
-        if not problems and not self._has_jobs:
+        is_planned = self._has_jobs or self._is_up_to_date  # Until then, any file seems current.
+        if not problems and not (is_planned and self._run.is_finished()):
+            problems, answers = [INTERRUPTED], []
+        else:
+            answers = [*ending(self._run.current_files())] if is_planned else []
+        if self._is_up_to_date:
             yield Line("Everything is up to date.")
         elif not problems and not answers:
             yield Line("Done.")
@@ -133,6 +142,8 @@ class Terminal(logging.Handler):
     def _fail(self, job: int, logs: list[str]) -> None:
         name, _ = self._running.pop(job, ("A step", []))
         failure = Failure.read(name, [Path(log) for log in logs])
+        if failure.reason == INTERRUPTED:
+            return
         if all(failure.reason != earlier.reason for earlier in self._failed.values()):
             self._print([Line(f"{name} has stopped. The reason follows at the end.", "red")])
         self._failed[job] = failure
@@ -144,6 +155,8 @@ class Terminal(logging.Handler):
         if missing := NO_RULE.search(message):
             hint = nearest(missing[1], self._run.possible_targets())
             self._problems.append(f"No rule makes '{missing[1]}'.{hint}")
+        elif NO_TARGET in message:
+            self._problems.append("That is a step, and no target. Name a study, `audit` or a file.")
         elif record.levelno >= logging.ERROR:
             self._problems.append(message)
         else:

@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import Empty, LifoQueue
 
 from mixlens.core.threads import ONE_THREAD
-from running.messages import Done, JobFailedError, News, Order
+from running.messages import INTERRUPTED, Done, JobFailedError, News, Order
 
 SCRIPTS = Path(__file__).parents[1]
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
@@ -24,7 +24,7 @@ class Worker:
     def __init__(self) -> None:
         # Its script's folder comes first on its path, so another installed mixlens is not used.
         self._process = subprocess.Popen(
-            [sys.executable, SCRIPTS / "job.py"],
+            [sys.executable, SCRIPTS / "worker.py"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=KEEP_FREED_MEMORY | os.environ | ONE_THREAD,
@@ -52,7 +52,7 @@ class Worker:
     def _why_ended(self, order: Order) -> str:
         code = self._process.wait()
         if code == -signal.SIGINT:
-            return "The run was interrupted. Run again, and it resumes."
+            return INTERRUPTED
         return f"{order.log}: its process ended with code {code}. Was memory short?"
 
 

@@ -7,10 +7,12 @@ import shutil
 import signal
 import subprocess
 import time
+from importlib.metadata import packages_distributions
 
 import pandas as pd
 import pytest
 
+from mixlens.core.fingerprint import library_versions
 from support import ROOT, Project, project, small_tables
 
 METRICS = "results/uhpc/tables/metrics.csv"
@@ -196,3 +198,15 @@ def test_bad_input_reaches_the_terminal_and_leaves_results_intact(built, tmp_pat
         assert "row 14, column C (cement)" in printed
         assert "Traceback" not in printed
     assert results() == before
+
+
+def test_every_imported_library_has_a_version_to_watch():
+    files = [*(ROOT / "scripts").rglob("*.py")]
+    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
+    names = {
+        m[1] for line in lines if (m := re.match(r" *(?:from|import) (\w+)[\w. ,]*\(?$", line))
+    }
+    owners = packages_distributions()
+    watched = {name.lower().replace("_", "-") for name in library_versions(files)}
+    for name in names & set(owners) - {"mixlens"}:
+        assert watched & {owner.lower().replace("_", "-") for owner in owners[name]}, name

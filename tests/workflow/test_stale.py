@@ -71,7 +71,7 @@ def test_only_what_mixlens_wrote_is_removed(made, original):
         (tables / f"{name}.csv").write_text("mine")
     made.configure({"uhpc": original[1]["uhpc"] | {"tuning": {"search": "none"}, "seed": 1}})
     made.run(ROWS)
-    left = {path.stem for path in tables.iterdir()}
+    left = {path.name.partition(".")[0] for path in tables.iterdir()}
     assert left == {"rows", "features", "search_ranges", "tuning_gain", "my_notes"}
 
 
@@ -82,3 +82,20 @@ def test_a_figure_once_asked_for_is_kept_current_until_it_is_edited(made):
     assert job in made.pending("-F")
     (made.folder / figure).write_text("<svg>retouched</svg>")
     assert job not in made.pending("-F")
+
+
+def test_a_result_that_was_edited_is_copied_before_it_is_replaced(made):
+    before = rows_used(made)
+    (made.folder / ROWS).write_text("with my remarks")
+    printed = made.run(ROWS, "-f")
+    (copy,) = (made.folder / ROWS).parent.glob("rows.edited-*.csv")
+    assert copy.name in printed
+    assert (copy.read_text(), rows_used(made)) == ("with my remarks", before)
+
+
+def test_data_in_the_place_of_a_result_are_refused(made, original):
+    shutil.copy(made.folder / "uhpc.csv", made.folder / ROWS)
+    (made.folder / "link.csv").symlink_to(ROWS)
+    made.configure({"uhpc": original[1]["uhpc"] | {"data": "link.csv"}})
+    assert "link.csv: a run would overwrite it" in made.run(ROWS, fails=True)
+    assert (made.folder / ROWS).read_bytes() == (made.folder / "uhpc.csv").read_bytes()

@@ -2,14 +2,17 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from mixlens.cli import main
 from running.answers import ending
+from running.messages import INTERRUPTED
 from support import project, small_tables
 
 AUDIT = """\
@@ -91,3 +94,29 @@ def test_a_problem_in_the_data_is_said_once(folder):
     assert status == 1
     assert printed.count("row 4, column C (cement)") == 1
     assert not any(word in printed for word in ("Error", "Exception", "Traceback"))
+
+
+def test_ctrl_c_leaves_one_line(folder):
+    command = [sys.executable, "-m", "mixlens", "run", "audit", "-c", "1"]
+    with subprocess.Popen(
+        command, cwd=folder, start_new_session=True, stderr=subprocess.PIPE, text=True
+    ) as run:
+        while run.poll() is None and not [*folder.glob("logs/*/prepare.log")]:
+            time.sleep(0.01)
+        os.killpg(run.pid, signal.SIGINT)
+        assert run.communicate()[1].strip() == INTERRUPTED
+    assert run.returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--cores", "two"], "must be integer"),
+        (["--configfile", "other.yaml"], "other.yaml: there is none here"),
+        (["report"], "That is a step, and no target"),
+    ],
+)
+def test_a_wrong_argument_gets_one_line(folder, words, message):
+    status, printed = mixlens_run(folder, *words)
+    assert (status, len(printed.strip().splitlines())) == (1, 1)
+    assert message in printed

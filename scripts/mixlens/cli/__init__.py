@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -20,11 +21,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if words[:1] == ["run"]:  # Most of its arguments are Snakemake's.
             return run.main(words[1:])
-        arguments = _parser().parse_args(words)
+        arguments = _parser().parse_args(words or ["--help"])
         return int(arguments.action(arguments))
     except (InputError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
     finally:
         logging.getLogger("mixlens").removeHandler(notes)
 

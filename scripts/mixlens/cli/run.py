@@ -52,8 +52,12 @@ def main(words: list[str]) -> int:
     from snakemake.exceptions import print_exception
     from snakemake.logging import logger
 
+    from mixlens.project.config import read_config
+
     logger.addFilter(lambda record: record.msg != SHARED_FILE_SYSTEM)
     parser, arguments = _parse(_arguments(words))
+    for path in arguments.configfile or ():
+        read_config(Path(path))  # Snakemake would meet a fault in it first, with a traceback.
     try:
         return 0 if args_to_api(arguments, parser) else 1
     except Exception as error:  # As Snakemake's own command does.
@@ -70,10 +74,13 @@ def build(targets: list[str]) -> int:
 def _parse(words: list[str]) -> tuple[argparse.ArgumentParser, argparse.Namespace]:
     """Snakemake's parser announces its profiles, and puts pages of usage before an error."""
     from snakemake.cli import parse_args
+    from snakemake.exceptions import CliException
 
     with redirect_stderr(io.StringIO()) as said:
         try:
             parser, arguments = parse_args(words)
+        except CliException as error:
+            raise InputError("mixlens run", str(error)) from None
         except SystemExit:
             if not said.getvalue():
                 raise

@@ -14,6 +14,7 @@ Node = TypeVar("Node")
 
 PACKAGE = Path(__file__).parents[1]
 DISTRIBUTIONS = {
+    "docx": ("python-docx",),
     "pandas": ("pandas", "pyarrow"),
     "sklearn": ("scikit-learn",),
     "skopt": ("scikit-optimize",),

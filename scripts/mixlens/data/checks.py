@@ -107,7 +107,7 @@ def _check_masses(
     _check_swap(mixes[mixes["water"] > binder], others, log)
     for role, most in MOST_PER_BINDER.items():
         share = ratio(physical.total(masses, materials, role), binder)
-        detail = f"the {role} weighs {{:.3g}} times as much as the binder"
+        detail = "weighs {:.3g} times as much as the binder"
         log.note(Action.FLAGGED, Finding.IMPOSSIBLE, share > most, str(role), detail, share)
     volume = physical.volume_m3(masses, materials)
     meant_as_one = volume.between(*physical.PER_CUBIC_METRE)

@@ -1,6 +1,9 @@
 """Which files mixlens wrote, so that it never takes a user's own for one of them."""
 
+import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +12,7 @@ from mixlens.core.fingerprint import file_digest
 
 @dataclass(frozen=True)
 class Ledger:
-    """The digests of a study's tables and figures. It lies among them, so a copy keeps it."""
+    """The digests of a study's results. It lies among them, so a copy keeps it."""
 
     study: str
 
@@ -30,6 +33,15 @@ class Ledger:
 
     def was_edited(self, path: Path) -> bool:
         return path in self._digests and file_digest(path) != self._digests[path]
+
+    def copy_edited(self) -> Iterator[tuple[Path, Path]]:
+        """Copy each edited result to a name that no job writes. Yield it with its new copy."""
+        for path in filter(self.was_edited, filter(Path.is_file, self._digests)):
+            saved = datetime.fromtimestamp(path.stat().st_mtime)
+            copy = path.with_stem(f"{path.stem}.edited-{saved:%Y-%m-%d-%H%M%S}")
+            if not copy.exists():
+                shutil.copy2(path, copy)
+                yield path, copy
 
     def remove_all_but(self, kept: set[Path]) -> None:
         """Remove the files that still hold what mixlens wrote, and forget the earlier lines."""
