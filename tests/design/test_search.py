@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from mixlens.cli import main
-from mixlens.design.batch import batch_workbook
+from mixlens.design.batch import batch_table, batch_workbook
 from mixlens.design.requirements import Goal
 from mixlens.design.search import design
 from mixlens.errors import InputError
@@ -130,6 +130,15 @@ def test_a_material_without_data_is_left_out_and_named(lab):
     assert "no data for metakaolin" in notes
     assert "edge of the data" in notes
     assert "No slump or flow was required" in notes
+
+
+def test_a_material_of_the_users_own_is_weighed_and_named(lab, tmp_path):
+    table = tmp_path / "materials.csv"
+    table.write_text("material,role,density_kg_m3,co2_kg_per_kg\nCalcined clay,scm,2600,0.25\n")
+    own, mix = lab.predictor.with_materials(table).lab(), MIX.assign(calcined_clay=30)
+    assert "Calcined clay" in set(batch_table(own, mix)["Material"])
+    notes = design(own, mix, Goal.parse("compressive>=30")).notes
+    assert "The starting mix is outside the data: Calcined clay is in no mix of the data." in notes
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,12 @@ def test_a_likely_slip_stops_the_command(load, change, message):
         load("uhpc").predict(MIX, TRIALS.assign(**change))
 
 
+def test_an_implausible_ratio_stops_the_command(load):
+    trial = {"cement": [3500], "water": 180, "sand": 750, "coarse_aggregate": 1000}
+    with pytest.raises(InputError, match=r"row 2: implausible value: Water / binder 0\.05"):
+        load("concrete").lab(pd.DataFrame(trial).assign(superplasticizer=2, compressive_mpa=40))
+
+
 def test_an_unusual_trial_is_used_and_named(load):
     trials = load("uhpc").trials(TRIALS.assign(fiber_volume_pct=[1, 2, 4.5])).checked()
     assert list(trials.mixes.index) == [2, 3, 4]

@@ -1,6 +1,5 @@
 """A trained study, ready to read a user's sheets."""
 
-from copy import copy
 from pathlib import Path
 from typing import Self
 
@@ -35,6 +34,8 @@ class Predictor:
         self.saved, self.reading = saved, reading or Reading()
         self.title = saved.origin.title or saved.origin.study
         self.simulated, self.mixes, self.layout = saved.origin.simulated, saved.mixes, saved.layout
+        self.preparation, self.materials = saved.preparation, materials_of(saved.preparation)
+        self.recipe = study_recipe(self.preparation)
         self.notes: list[str] = []
         masses = steps.masses(saved.mixes, self.layout, saved.preparation)
         self.properties = {
@@ -43,7 +44,6 @@ class Predictor:
         self.main = next(iter(self.properties.values()))
         self._spellings = spellings_in(model.features for model in self.properties.values())
         self.level = self.main.calibration.level
-        self._take(materials_of(saved.preparation))
 
     @classmethod
     def load(
@@ -77,13 +77,14 @@ class Predictor:
         table = (
             materials if isinstance(materials, Materials) else self.materials.with_file(materials)
         )
-        trained = materials_of(self.saved.preparation)
-        if changed := [name for name in trained if table[name].role != trained[name].role]:
+        if changed := [
+            name for name, own in self.materials.items() if table[name].role != own.role
+        ]:
             problem = f"the model was trained with another role for {', '.join(changed)}."
             origin = "materials" if isinstance(materials, Materials) else materials
             raise InputError(origin, f"{problem} Change a role in the study's own materials file.")
-        other = copy(self)
-        other._take(table)
+        other = type(self)(self.saved.with_materials(table), self.reading)
+        other.notes = self.notes
         return other
 
     def read(self, mixes: MixTable, reading: Reading | None = None) -> NewMixes:
@@ -156,11 +157,5 @@ class Predictor:
             raise InputError(new.sheet.path, f"the mix is out of scope ({reason}).")
         return self.describe(new.imputed.iloc[:1], new.layout)
 
-    def _take(self, materials: Materials) -> None:
-        self.materials = materials
-        table = {"material_table": tuple(materials.values())}
-        self.preparation = self.saved.preparation.model_copy(update=table)
-        self.recipe = study_recipe(self.preparation)
-
     def _reader(self, reading: Reading | None) -> MixReader:
-        return MixReader(self.saved, self.preparation, reading or self.reading)
+        return MixReader(self.saved, reading or self.reading)

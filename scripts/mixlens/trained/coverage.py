@@ -19,6 +19,8 @@ from mixlens.trained.saved import SavedModel
 
 NEARLY_ALWAYS = 0.8
 """The share of the data's mixes above which a sheet without a material has likely forgotten it."""
+NOTE = "Note: "
+"""A column under such a header is the user's own, and is never read, whatever it says."""
 _ANSWER = re.compile(
     r"(prediction|lower|upper)(_mpa)?|volume_m3|co2_kg_m3|cost_per_m3|chance|"
     r"in_domain|why|nearest|interval_for"

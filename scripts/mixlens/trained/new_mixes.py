@@ -20,7 +20,7 @@ from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
 from mixlens.sheet.problems import Problem
 from mixlens.sheet.table import Table
-from mixlens.trained.coverage import Coverage, earlier_answers
+from mixlens.trained.coverage import NOTE, Coverage, earlier_answers
 from mixlens.trained.saved import SavedModel
 
 MixTable: TypeAlias = str | Path | pd.DataFrame | Sheet
@@ -63,9 +63,8 @@ def located(problem: Problem) -> str:
 
 
 class MixReader:
-    def __init__(self, saved: SavedModel, preparation: Preparation, reading: Reading) -> None:
-        """`preparation` is the model's own, with the user's materials."""
-        self._saved = saved
+    def __init__(self, saved: SavedModel, reading: Reading) -> None:
+        self._saved, preparation = saved, saved.preparation
         this_file = Reading.model_validate(preparation.model_dump(include=CARRIED_OVER))
         by_text = {
             name: headers
@@ -129,8 +128,11 @@ class MixReader:
             entered,
             imputed,
             problems=[*table.problems, *bad_cells, *gaps],
-            doubts=[*as_problems(checks.slips, table), *coverage.doubts(candidates)],
-            unusual=list(as_problems(checks.unusual, table)),
+            doubts=[
+                *as_problems(checks.slips, table, self.preparation),
+                *coverage.doubts(candidates),
+            ],
+            unusual=list(as_problems(checks.unusual, table, self.preparation)),
             out_of_scope=log.left_out,
             unused_headers=found.unused_headers,
             notes=notes,
@@ -179,11 +181,13 @@ class MixReader:
             and any(text in sheet.headers and text != name for text in columns.get(name, ()))
         }
         sources = columns.get("source") or [h for h in sheet.headers if h.casefold() == "source"]
+        notes = [header for header in sheet.headers if header.startswith(NOTE)]
+        ignored = [*self.preparation.ignore, *self._training_ignored, *earlier_answers(sheet)]
         changes = {
             "source": next(iter(sources), None),  # A custom study reads none unless it is named.
             "columns": columns | self.preparation.columns,
             "given_in": units | self.preparation.given_in,
-            "ignore": [*self.preparation.ignore, *self._training_ignored, *earlier_answers(sheet)],
+            "ignore": [*ignored, *notes],
         }
         own = self.preparation.model_copy(update=changes)
         forms = [_as_asked(form, tested) for form in layouts(own)]
@@ -209,10 +213,14 @@ def _results(found: steps.Mixes) -> list[str]:
     return [name for name in found.table.values if found.layout.is_result(name)]
 
 
-def as_problems(records: list[Record], table: Table) -> Iterator[Problem]:
+def as_problems(records: list[Record], table: Table, preparation: Preparation) -> Iterator[Problem]:
+    recipe = study_recipe(preparation)
+    labels = {one.name: one.about for one in (*recipe.inputs, *recipe.columns)}
     for record in records:
         header = table.headers.get(record.column, "")
         reason = record.reason
         if record.column and not header:  # A ratio, or a result of one of several ages.
-            reason = f"{record.finding}: {record.column} {record.detail}"
+            reason = (
+                f"{record.finding}: {labels.get(record.column) or record.column} {record.detail}"
+            )
         yield Problem(reason, column=record.column, header=header, row=record.row)

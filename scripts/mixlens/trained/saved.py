@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pandas as pd
@@ -15,6 +15,7 @@ from mixlens.core.settings.preparation import Preparation
 from mixlens.data import mixes as steps
 from mixlens.labs import storage
 from mixlens.labs.calibrated import CalibratedModel
+from mixlens.mix.materials import Materials
 from mixlens.recipes.layout import Layout, layouts
 from mixlens.trained.origin import Origin
 
@@ -62,6 +63,13 @@ class SavedModel:
     def layout(self) -> Layout:
         engineered = next(iter(self.properties.values())).schema.engineered
         return next(form for form in layouts(self.preparation) if form.engineered == engineered)
+
+    def with_materials(self, materials: Materials) -> Self:
+        """Take another table of materials. No training mix holds one that is new."""
+        table = {"material_table": tuple(materials.values())}
+        other = replace(self, preparation=self.preparation.model_copy(update=table))
+        new = [column.name for column in other.layout.inputs if column.name not in self.mixes]
+        return replace(other, mixes=self.mixes.assign(**dict.fromkeys(new, 0.0)))
 
     def answers(self, name: str, positions: list[int]) -> Answers:
         """Predict some training mixes from their masses on, as for a user without trial mixes."""

@@ -16,6 +16,7 @@ from mixlens.data.ages import sheet_rows
 from mixlens.data.repeats import first_alike
 from mixlens.errors import InputError
 from mixlens.outputs.words import brief
+from mixlens.recipes.layout import study_recipe
 from mixlens.sheet.problems import Problem
 from mixlens.trained.description import Description, Spellings
 from mixlens.trained.new_mixes import NewMixes, as_problems, located
@@ -70,7 +71,8 @@ def examine(
 ) -> Trials:
     log = Findings()
     _leave_out_untested(new, log)
-    problems = [*new.problems, *(doubt for doubt in new.doubts if doubt.row not in log.left_out)]
+    doubts = [*new.doubts, *_implausible_ratios(new, preparation)]
+    problems = [*new.problems, *(doubt for doubt in doubts if doubt.row not in log.left_out)]
     problems += _falls_with_age(log.kept(new.mixes), new, preparation)
     sound = log.kept(new.imputed).drop([problem.row for problem in problems], errors="ignore")
     paired = steps.pair(sound, new.mixes, new.layout, preparation, log)
@@ -103,10 +105,16 @@ def examine(
     return Trials(new, used, problems, unused, remarks)
 
 
+def _implausible_ratios(new: NewMixes, preparation: Preparation) -> list[Problem]:
+    """A value may be truly extreme, but an implausible ratio more likely has a slip behind it."""
+    ratios = {feature.name for feature in study_recipe(preparation).inputs} - set(new.mixes)
+    return [problem for problem in new.unusual if problem.column in ratios]
+
+
 def _falls_with_age(tests: pd.DataFrame, new: NewMixes, preparation: Preparation) -> list[Problem]:
     log = Findings()
     check_ages(tests, new.layout, preparation, log, SLIPPED_FALL)
-    return list(as_problems(log.records, new.table))
+    return list(as_problems(log.records, new.table, preparation))
 
 
 def _leave_out_untested(new: NewMixes, log: Findings) -> None:
