@@ -202,3 +202,32 @@ def test_stone_by_its_size_and_strength_in_kgf(draft):
     mixes = prepare(study.preparation, study.split).mixes
     assert set(mixes["coarse_aggregate"]) == {1050}
     assert mixes["compressive_mpa"].iloc[0] == pytest.approx(STRENGTH[0])
+
+
+def test_cubes_side_by_side_are_averaged_at_each_age(draft):
+    table = ORDINARY | {f"7d cube {mark}": 20 + n for n, mark in enumerate("ABC")}
+    table |= {"28d cube 1": [42, *STRENGTH[1:]], "28d cube 2": [30, 0, None, *STRENGTH[3:] + 1]}
+    study = draft(table)
+    result = prepare(study.preparation, study.split)
+    strength = result.mixes["compressive_mpa"]
+    tests = ["2@7d", "2@28d", "3@28d", "4@28d", "5@28d"]
+    assert strength[tests].tolist() == pytest.approx([21, 36, *STRENGTH[1:3], STRENGTH[3] + 0.5])
+    flagged = result.findings.query("finding == 'replicates disagree'")
+    assert set(flagged["detail"]) == {"42, 30"}
+
+
+def test_ages_of_one_and_two_days_are_no_replicates(draft):
+    table = ORDINARY | {"Type of ash": "RHA", "Replacement (%)": 10}
+    study = draft(table | {f"Strength {days} days": STRENGTH + days for days in (1, 2)})
+    assert len(study.columns["strength_mpa"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "ratio", "water"),
+    [("W/C", 0.5, 150), ("w/cm", 0.5, 200), ("Water-binder ratio", 0.4, 160), ("W/C (%)", 45, 135)],
+)
+def test_water_is_found_from_its_ratio(draft, header, ratio, water):
+    table = {"Cement": 300, "Fly ash": 100, header: ratio, "Sand": 1100 - CEMENT, "Gravel": 1050}
+    study = draft(table | {"Strength": STRENGTH})
+    assert study.recipe == "concrete"
+    assert set(prepare(study.preparation, study.split).mixes["water"]) == {water}

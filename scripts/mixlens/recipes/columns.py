@@ -120,7 +120,7 @@ SECOND_FIBER = FiberColumns("second_fiber", *(f"second_fiber_{suffix}" for suffi
 def mass_column(material: Material, materials: Materials, **changes: Any) -> Column:
     """A material's own name outranks another one's alias, so a user can add "gravel"."""
     binders = materials.named(MaterialRole.CEMENT, MaterialRole.SCM)
-    may_be_a_share = material.role in (MaterialRole.ADMIXTURE, MaterialRole.SCM)
+    may_be_a_share = material.role in (MaterialRole.ADMIXTURE, MaterialRole.SCM, MaterialRole.WATER)
     fields: dict[str, Any] = {
         "about": material.label,
         "aliases": tuple(a for a in material.aliases if a.replace(" ", "_") not in materials),

@@ -32,6 +32,7 @@ from mixlens.sheet.header_units import Stated, stated_unit
 from mixlens.sheet.headers import Match, dimensions
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import CellError, Problem
+from mixlens.sheet.replicates import average
 from mixlens.sheet.units import Dimension, find_unit, is_liquid_measure, name_key, plain
 
 
@@ -102,8 +103,8 @@ class _TableReader:
                 for position, (numbers, how) in zip(positions, parts, strict=True)
                 if how.dose_of
             ]
-            masses = [numbers for numbers, how in parts if not how.dose_of] or [0 * parts[0][0]]
-            values[column.name] = sum(masses[1:], masses[0])
+            amounts = [numbers for numbers, how in parts if not how.dose_of] or [0 * parts[0][0]]
+            values[column.name] = self._combined(column, amounts)
             if len(parts) == 1:
                 table.conversions[column.name] = parts[0][1]
         table.values = pd.DataFrame(values, index=self._sheet.cells.index)
@@ -114,6 +115,13 @@ class _TableReader:
             table.per_volume = self._mass.unit.dimension == Dimension.CONTENT
         table.notes += self._sheet.notes
         return table
+
+    def _combined(self, column: Column, parts: list[pd.Series]) -> pd.Series:
+        if column.kind != "strength" or len(parts) == 1:
+            return sum(parts[1:], parts[0])
+        mean, notes = average(column.name, parts)
+        self._table.notes += notes
+        return mean
 
     def _check_shares(self, shares: list[Dose]) -> None:
         if not shares:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from mixlens.core.schema import Column
 from mixlens.data.ages import aged_headers, split_age
-from mixlens.project.draft.lines import Header, headers_of, main_result, quoted, setting
+from mixlens.project.draft.lines import Header, headers_of, main_result, quoted, setting, words_of
+from mixlens.project.draft.units import guess_unit, water_ratio_unit
 from mixlens.recipes.layout import Layout, aged_column
 from mixlens.sheet.header_units import stated_unit
-from mixlens.sheet.headers import dimensions, find_text, fits, match_headers, resembling
+from mixlens.sheet.headers import find_text, fits, match_headers, resembling
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.purposes import Purpose, may_be_an_amount
+from mixlens.sheet.replicates import replicates_of
 from mixlens.sheet.units import Dimension, plain
 
 _PHRASES = {
@@ -36,9 +38,6 @@ _SHARES = (Dimension.PERCENT, Dimension.DOSE)
 _MOST_FIBER_PCT = 12
 _GRAIN = re.compile(r"(?:\d+ ?[/-] ?)?(\d\d?) ?mm(?: \(kg.*\))?")
 _LARGEST_SAND_MM = 5
-_COMPRESSIVE_KGF_CM2 = (220.0, 1000.0)
-_UNITS_BY_SIZE = {"MPa": (400, float("inf"), "psi"), "mm": (0, 12, "in")}
-"""A result that states no unit, and whose median lies in this range, is in that unit."""
 
 
 class ColumnDraft:
@@ -59,6 +58,8 @@ class ColumnDraft:
             self._guess_by_phrase()
             self._guess_by_spelling()
             self._guess_result()
+            self._gather_replicates()
+            self._guess_water_by_ratio()
 
     @property
     def found(self) -> dict[str, list[Header]]:
@@ -70,7 +71,11 @@ class ColumnDraft:
         return [name for name in self.found if self.layout.is_result(name)]
 
     def lines(self) -> Iterator[str]:
-        yield "columns:  # a list is summed" if self.found or self._denied else "columns: {}"
+        yield (
+            "columns:  # a list is summed, or averaged if it is of strengths"
+            if self.found or self._denied
+            else "columns: {}"
+        )
         for name, found in self.found.items():
             references = [header.reference for header in found]
             value = references if len(found) > 1 else references[0]
@@ -121,13 +126,13 @@ class ColumnDraft:
     def _guess_by_words(self) -> None:
         """Find a material's name among other words, as in "#57 stone" and "Class F fly ash"."""
         spellings = {
-            _words(spelling): column
+            words_of(spelling): column
             for column in self.layout.columns
             if column.kind == "mass" and "fiber" not in column.name
             for spelling in (column.name, *column.aliases)
         }
         for header in self._spare:
-            words = _words(header.text)
+            words = header.words
             if re.search("fiber|volume", words):
                 continue
             # A two-letter name, as in "CA 20 mm", counts only where it leads.
@@ -162,7 +167,7 @@ class ColumnDraft:
             column = self._columns.get(name)
             if not column or name in self._match.positions:
                 continue
-            worded = (h for h in self._spare if re.search(phrase, _words(h.text)))
+            worded = (h for h in self._spare if re.search(phrase, h.words))
             if header := next((h for h in worded if self._may_be(column, h)), None):
                 self._take(column, header, "guessed from the header's words")
 
@@ -199,19 +204,25 @@ class ColumnDraft:
         for at_age, results in by_age.items():
             self._take(at_age, main_result(results), f"is this the {at_age.about.lower()}?")
 
+    def _gather_replicates(self) -> None:
+        for name in (name for name in self.results if self._columns[name].kind == "strength"):
+            header = self.found[name][0]
+            age = split_age(header.text)[0]
+            free = [h for h in (header, *self._spare) if split_age(h.text)[0] == age]
+            if found := replicates_of(header.text, [h.text for h in free]):
+                self._match.positions[name] = [free[i].position for i in found]
+                self.doubts[name] = f"is their mean the {self._columns[name].about.lower()}?"
+
+    def _guess_water_by_ratio(self) -> None:
+        column = self._columns.get("water")
+        ratios = [header for header in self._spare if water_ratio_unit(header)]
+        if column and column.dose_of and ratios and column.name not in self.found:
+            self._take(column, ratios[0], "")
+
     def _units(self) -> Iterator[str]:
         for name, (header, *_) in self.found.items():
-            column = self._columns[name]
-            stated = stated_unit(header.text, dimensions(column))
-            if column.dose_of and stated and plain(stated.text) == "%":
-                doubt = "or is it % of cement?"
-                if name in column.dose_of:
-                    doubt = "so the cement's column is what is left after this replacement"
-                yield f"  {setting(name, '% of binder', doubt)}"
-            elif stated or name not in self.results or not header.holds_numbers:
-                continue
-            elif unit := _unit_by_size(column, header.values.median()):
-                yield f"  {setting(name, unit, 'guessed from the size of the numbers')}"
+            if guess := guess_unit(self._columns[name], header, name in self.results):
+                yield f"  {setting(name, *guess)}"
 
     def _unused(self) -> Iterator[str]:
         if possible := [header for header in self._spare if not header.purpose]:
@@ -221,15 +232,3 @@ class ColumnDraft:
         for purpose in Purpose:
             if texts := [quoted(h.text) for h in self._spare if h.purpose == purpose]:
                 yield f"# not used ({purpose}): {', '.join(texts)}"
-
-
-def _unit_by_size(result: Column, median: float) -> str:
-    low, high = _COMPRESSIVE_KGF_CM2
-    if result.about.startswith("Compressive") and low < median < high:
-        return "kgf/cm2"
-    low, high, unit = _UNITS_BY_SIZE.get(result.unit, (0, 0, ""))
-    return unit if low < median < high else ""
-
-
-def _words(text: str) -> str:
-    return f" {' '.join(re.findall('[a-z]+', plain(text).replace('fibre', 'fiber')))} "

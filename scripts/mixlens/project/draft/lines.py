@@ -16,6 +16,7 @@ from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import column_letter
 from mixlens.sheet.purposes import Purpose, purpose_of
 from mixlens.sheet.table import read_columns
+from mixlens.sheet.units import plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,10 @@ class Header:
         """How a config names it: by its header or, if that is not its alone, by its letter."""
         is_unique = find_text(self.sheet.headers, self.text) == [self.position]
         return self.text if is_unique else f"${column_letter(self.position)}"
+
+    @property
+    def words(self) -> str:
+        return words_of(self.text)
 
     @property
     def purpose(self) -> Purpose | None:
@@ -58,6 +63,14 @@ class Header:
     @property
     def is_empty(self) -> bool:
         return bool((self.sheet.cells[self.position] == "").all())
+
+
+def words_of(text: str) -> str:
+    """
+    >>> words_of("Steel fibre (kg/m3)")
+    ' steel fiber kg m '
+    """
+    return f" {' '.join(re.findall('[a-z]+', plain(text).replace('fibre', 'fiber')))} "
 
 
 def headers_of(sheet: Sheet) -> list[Header]:

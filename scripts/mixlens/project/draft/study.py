@@ -83,7 +83,7 @@ def _suiting_recipe(drafts: dict[str, ColumnDraft]) -> str:
     if scm.certain & {"scm_type", "scm", "replacement_pct"} and scm.results:
         has_own_columns = set(whole.found) & set(Materials().named(MaterialRole.SCM))
         if not has_own_columns or "scm_type" in scm.certain:
-            return "scm"
+            return "scm" if "water" in scm.found else CUSTOM
     if any(name.startswith("fiber_") for name in uhpc.certain) and _is_tension(uhpc, whole):
         return "uhpc"
     has_aggregate = set(whole.found) & set(Materials().named(MaterialRole.AGGREGATE))

@@ -125,7 +125,7 @@ RECIPE = Recipe(
             instead=("replacement_pct",),
             group="Mix",
         ),
-        _mass("water", required=True),
+        _mass("water", required=True, dose_of=()),
         replace(
             _mass("sand", about="Fine aggregate"),
             name="fine_aggregate",
