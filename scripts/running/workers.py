@@ -10,12 +10,18 @@ from collections.abc import Callable
 from pathlib import Path
 from queue import Empty, LifoQueue
 
+import psutil
+
 from mixlens.core.threads import ONE_THREAD
 from running.messages import INTERRUPTED, Done, JobFailedError, News, Order
 
 SCRIPTS = Path(__file__).parents[1]
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 """glibc would hand each large array back to the system, which costs a quarter of some fits."""
+ONE_POOL = {"ARROW_DEFAULT_MEMORY_POOL": "system"}
+"""So that Arrow and numpy reuse each other's freed memory."""
+MOST_IDLE_BYTES = 500e6
+"""A worker that holds more after a job is replaced, or the next large job would add to it."""
 
 
 class Worker:
@@ -27,13 +33,18 @@ class Worker:
             [sys.executable, SCRIPTS / "worker.py"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=KEEP_FREED_MEMORY | os.environ | ONE_THREAD,
+            env=KEEP_FREED_MEMORY | ONE_POOL | os.environ | ONE_THREAD,
         )
         atexit.register(self._process.communicate)
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
+
+    def end_if_large(self) -> None:
+        if self.alive and psutil.Process(self._process.pid).memory_info().rss > MOST_IDLE_BYTES:
+            atexit.unregister(self._process.communicate)
+            self._process.communicate()
 
     def run(self, order: Order, tell: Callable[[News], object]) -> None:
         orders, answers = self._process.stdin, self._process.stdout
@@ -70,5 +81,6 @@ class Workers:
         try:
             worker.run(order, tell)
         finally:
+            worker.end_if_large()
             if worker.alive:
                 self._idle.put(worker)

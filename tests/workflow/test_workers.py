@@ -22,6 +22,8 @@ def main(job: Job, numbers: pd.DataFrame, explain: Explaining, fate: str) -> Non
         raise InputError("mixes.csv", "row 4 is odd.")
     if fate == "die":
         os._exit(9)
+    if fate == "hoard":
+        globals()["hoard"] = b"x" * 600_000_000
     if fate == "crash":
         1 / 0
     job.save("result", f"{numbers['x'].sum() * explain.curves} {os.getpid()}")
@@ -66,3 +68,8 @@ def test_a_worker_outlives_its_jobs_even_failed_ones(run):
 def test_a_dead_worker_fails_its_job_alone(run):
     assert "its process ended with code 9" in run("die")
     assert run("succeed")[0] == "15"
+
+
+def test_a_worker_that_has_grown_large_is_replaced(run):
+    process = run("hoard")[1]
+    assert run("succeed")[1] != process
