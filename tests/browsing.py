@@ -60,11 +60,11 @@ class Tab:
             with self.answered():
                 self.field(label).press("Enter")
 
-    def choose(self, label, option):
+    def choose(self, label, option, prefix=""):
         self.menu(label).click()
         self.menu(label).fill(option)
         with self.answered():
-            self.page.get_by_role("option", name=option, exact=True).click()
+            self.page.get_by_role("option", name=prefix + option, exact=True).click()
 
     def button(self, name):
         return self.page.get_by_role("button", name=re.compile(f"{re.escape(name)}$"))

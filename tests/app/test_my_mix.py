@@ -38,6 +38,36 @@ def test_a_cleared_or_bad_field_stays_as_typed_and_says_what_is_wrong(new_tab):
     tab.misses(re.compile("row 2|column B|W/C"))
 
 
+def test_a_likely_slip_gets_no_number_and_no_batch_sheet(new_tab):
+    tab = new_tab("concrete")
+    tab.type("Age at testing (days)", "")
+    tab.type("Water", "0.175")
+    expect(tab.field("Age at testing (days)")).to_be_editable()
+    expect(tab.field("Age at testing (days)")).to_be_visible()
+    expect(beside(tab, "Water")).to_contain_text("unit slip")
+    has_no_number(tab)
+    tab.go("Batch sheet")
+    tab.sees("unit slip")
+    expect(tab.page.get_by_test_id("stTable")).to_have_count(0)
+
+
+def test_a_material_of_ones_own_reaches_the_batch_sheet(new_tab, tmp_path):
+    tab = new_tab("concrete", "materials")
+    tab.page.get_by_text("Add a material").click()
+    tab.choose("Material", "Calcined clay", "Add: ")
+    tab.type("Density (kg/m³)", 2600)
+    tab.press("Add the material")
+    tab.type("Calcined clay, density (kg/m³)", "")
+    tab.sees("It is not saved")
+    tab.go("My mix")
+    tab.type("Calcined clay", 50)
+    tab.sees("Calcined clay is in no mix of the data")
+    tab.sees("needs a CO₂ factor for calcined clay")
+    tab.go("Batch sheet")
+    weights = pd.read_excel(tab.download("Batch sheet", tmp_path)).set_index("Material")
+    assert list(weights.loc["Calcined clay"].iloc[1:3]) == [50, 1]
+
+
 def test_a_decimal_comma_is_a_decimal_point_and_the_mix_is_kept(new_tab):
     tab = new_tab("uhpc")
     tab.type(FIBRE, "1.5")

@@ -58,6 +58,29 @@ def test_uploaded_trials_count_as_for_the_command_and_are_kept(
     assert sheet.read_text() == UHPC_TRIALS
 
 
+def test_notes_and_dates_survive_a_wrong_unit_a_failed_upload_and_a_round_trip(new_tab, tmp_path):
+    given = pd.DataFrame({"Cement": [340, 380], "Water": 175, "Sand": 780, "Gravel": 1050, "SP": 3})
+    notes = {"Cast on": pd.to_datetime(["2026-03-01", "2026-03-02"]), "Ticket": ["007", "8, wet"]}
+    given.assign(fc=[5800, 6500], **notes).to_excel(tmp_path / "plant.xlsx", index=False)
+    (tmp_path / "damaged.xlsx").write_text("no workbook")
+    tab = new_tab("concrete", "results")
+    tab.upload(tmp_path / "plant.xlsx")
+    tab.type("Unit of fc", "psi")
+    tab.page.locator("input[type=file]").set_input_files(tmp_path / "damaged.xlsx")
+    tab.sees("damaged.xlsx was not taken")
+    tab.press("Add these rows")
+    tab.sees("Trial mixes used: 2 of 2")
+
+    download = tab.download("Trial mixes", tmp_path)
+    table = pd.read_excel(download)
+    assert list(table["compressive_mpa"]) == pytest.approx([39.99, 44.82], abs=0.01)
+    for header, cells in notes.items():
+        assert list(table[f"Note: {header}"]) == list(cells)
+    tab.upload(download)
+    tab.press("Add these rows")
+    tab.sees("Rows added: 0")
+
+
 def test_a_trial_counts_once_however_add_is_clicked(new_tab, workbench):
     tab = new_tab("uhpc", "results")
     tab.field(RESULT).fill("11,5")

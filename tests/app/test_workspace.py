@@ -9,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mixlens.app.form import Form
+from mixlens.app.material_sheet import MaterialSheet
 from mixlens.app.trial_sheet import TrialSheet
-from mixlens.app.upload import usual_rows
+from mixlens.app.upload import own_notes, usual_rows
 from mixlens.app.workspace import Workspace
+from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError
 
 MIX = {"cement": "350", "water": "175", "sand": "750", "coarse_aggregate": "1050"}
@@ -49,6 +51,26 @@ def test_a_result_joins_the_row_that_waits_for_it_and_a_replicate_gets_its_own(s
     assert sheet.add([trial(40, fly_ash="0"), trial(40), trial(42)]) == 2
     assert [row["mix"] for row in sheet.saved.read()] == ["Monday", "Trial 2"]
     assert results(sheet) == ["40", "42"]
+
+
+def test_a_note_joins_its_row_and_is_never_written_over(sheet):
+    sheet.add([MIX | {"Note: By": "Jo"}])
+    monday, friday = (trial(40) | {"Note: Cast": day} for day in ("Monday", "Friday"))
+    assert sheet.add([trial(40), monday, monday, friday]) == 3
+    notes = [(row.get("Note: By"), row["Note: Cast"]) for row in sheet.saved.read()]
+    assert notes == [("Jo", "Monday"), (None, "Friday")]
+
+
+def test_removed_rows_come_back_whole_and_an_empty_one_is_no_mix_to_cast(sheet):
+    sheet.add([MIX])
+    sheet.add_empty()
+    sheet.put_back([MIX | {"mix": "Again"}])
+    assert [row["mix"] for row in sheet.waiting()] == ["Trial 1", "Again"]
+
+
+def test_a_result_at_any_age_has_words_and_takes_a_decimal_comma(form):
+    assert form.caption("compressive_56d_mpa") == "Compressive strength at 56 days (MPa)"
+    assert form.cells({"compressive_56d_mpa": "41,5"}) == {"compressive_56d_mpa": "41.5"}
 
 
 def test_an_edit_of_a_row_that_another_tab_changed_is_refused(sheet):
@@ -96,6 +118,37 @@ def test_uploaded_rows_are_converted_and_a_bad_or_unknown_cell_stays_so(predicto
     assert float(first["compressive_mpa"]) == pytest.approx(34.474, abs=0.001)
     assert (first["slag"], second["slag"]) == ("NR", "0")
     assert second["compressive_mpa"] == "45OO (fc (psi))"
+
+
+def test_unread_columns_become_notes_that_no_command_reads(sheet, predictors):
+    predictor, unread = predictors["concrete"], ["56-day strength", "Slag supplier", "By", "By", ""]
+    given = pd.DataFrame([[*MIX.values(), 40, "55 or so", "Acme", "Jo", "Al", "cracked"]])
+    given.columns = [*MIX, "compressive_mpa", *unread]
+    new = predictor.trials(given, Reading(ignore=unread[:2])).read
+    sheet.add([usual_rows(new)[2] | own_notes(new)[2]])
+    (saved,) = sheet.saved.read()
+    assert {name: text for name, text in saved.items() if name.startswith("Note")} == {
+        "Note: 56-day strength": "55 or so",
+        "Note: Slag supplier": "Acme",
+        "Note: By": "Jo",
+        "Note: column I (By)": "Al",
+        "Note: column J": "cracked",
+    }
+    assert list(predictor.trials(sheet.saved.path).checked().mixes["compressive_mpa"]) == [40]
+
+
+def test_a_materials_file_is_edited_by_any_of_its_names_and_stays_readable(predictors, tmp_path):
+    materials = MaterialSheet(Workspace(tmp_path).materials, predictors["concrete"])
+    materials.saved.path.write_text("material,price_per_kg\nGGBS,0.07\n")
+    materials.set_figure("slag", "price_per_kg", "0,08")
+    materials.add("Zeolite", "scm", "2200")
+    for label, density in (("Pumice", ""), ("Pumice", "2,4"), ("Source", "2400"), ("?", "2400")):
+        with pytest.raises(InputError):
+            materials.add(label, "scm", density)
+    assert materials.saved.read() == [
+        {"material": "GGBS", "price_per_kg": "0.08"},
+        {"material": "Zeolite", "role": "scm", "density_kg_m3": "2200"},
+    ]
 
 
 @given(hundredths=st.integers(1, 10**6))

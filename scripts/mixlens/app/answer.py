@@ -15,15 +15,16 @@ SUMS = {
     "co2_kg_m3": ("CO₂", "kg/m³"),
     "cost_per_m3": ("Cost", "per m³"),
 }
+MOST_FAULTS = 2
+"""The answer stays in view, and must not cover the fields, which show every fault."""
 
 
 def show_answer(bench: Bench) -> None:
     """Always makes two containers, so that the fields below stay where they are."""
     strip, remarks = st.container(key="answer", gap="xsmall"), st.container()
     mix = bench.mix
-    if not bench.has_mix:
-        reasons = [*map(complaint, mix.problems), *mix.out_of_scope.values()]
-        strip.error(f"**No prediction.**\n\n{bullets(reasons)}")
+    if faults := bench.form.faults(mix):
+        strip.error(f"**No prediction.**\n\n{bullets(faults[:MOST_FAULTS])}")
         return
     answer = remembered(lambda: bench.lab.estimate(mix).iloc[0], bench.mix_state)
     with strip:

@@ -10,9 +10,9 @@ import pandas as pd
 import streamlit as st
 
 from mixlens.app.form import Form
+from mixlens.app.material_sheet import by_material
 from mixlens.app.trial_sheet import TrialSheet
 from mixlens.app.workspace import Row, Workspace, as_table
-from mixlens.design.subjects import Subjects
 from mixlens.predict import Predictor, UserLab
 from mixlens.trained.new_mixes import NewMixes
 from mixlens.trained.trials import Trials
@@ -45,15 +45,15 @@ class Bench:
         self._model_state = model, model.stat().st_mtime_ns
         self.trained = remembered(lambda: Predictor.load(study, results), self._model_state)
         self.trained.check_is_current(results)
-        self.form = remembered(lambda: Form(self.trained), self._model_state)
+        self.material_rows = workspace.materials.read()
+        self.predictor_state = fingerprint(self._model_state, self.material_rows)
+        self.predictor = remembered(self._with_materials, self.predictor_state)
+        self.form = remembered(lambda: Form(self.predictor, self.listed), self.predictor_state)
+        self.subjects = self.form.subjects
         self.trial_sheet = TrialSheet(workspace.trials, self.form)
         self.saved_mix = workspace.choices("mix")
         if not self.saved_mix.path.exists():
             self.saved_mix.replace(self.form.starting_mix())
-
-    @cached_property
-    def predictor_state(self) -> str:
-        return fingerprint(self._model_state, self.material_rows)
 
     @cached_property
     def lab_state(self) -> str:
@@ -64,8 +64,9 @@ class Bench:
         return fingerprint(self.lab_state, self.mix_table.to_dict("records"))
 
     @cached_property
-    def material_rows(self) -> list[Row]:
-        return self.workspace.materials.read()
+    def listed(self) -> dict[str, Row]:
+        """The rows of the engineer's materials file, by their materials' names."""
+        return by_material(self.material_rows, self.predictor.materials)
 
     @cached_property
     def trial_rows(self) -> list[Row]:
@@ -74,17 +75,6 @@ class Bench:
     @cached_property
     def mix_table(self) -> pd.DataFrame:
         return self.form.mix_table(self.saved_mix.read())
-
-    @property
-    def predictor(self) -> Predictor:
-        if not self.material_rows:
-            return self.trained
-        path = self.workspace.materials.path
-        return remembered(lambda: self.trained.with_materials(path), self.predictor_state)
-
-    @property
-    def subjects(self) -> Subjects:
-        return remembered(lambda: Subjects(self.trained), self._model_state)
 
     @property
     def trials(self) -> Trials | None:
@@ -102,7 +92,6 @@ class Bench:
     def mix(self) -> NewMixes:
         return remembered(lambda: self.predictor.read(self.mix_table), self.mix_state)
 
-    @property
-    def has_mix(self) -> bool:
-        """Whether the mix can be predicted."""
-        return not self.mix.problems and not self.mix.imputed.empty
+    def _with_materials(self) -> Predictor:
+        path = self.workspace.materials.path
+        return self.trained.with_materials(path) if self.material_rows else self.trained

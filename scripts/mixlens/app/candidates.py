@@ -8,7 +8,8 @@ import streamlit as st
 from mixlens.app.bench import Bench, fingerprint, remembered
 from mixlens.app.fields import Fields
 from mixlens.app.form import NAME
-from mixlens.app.text import bullets, complaint, literal
+from mixlens.app.mix_editor import recall_mix
+from mixlens.app.text import bullets
 from mixlens.app.upload import Upload, usual_rows
 from mixlens.app.workspace import as_table
 from mixlens.sheet.locate import load_sheet
@@ -37,16 +38,10 @@ def choose_candidates(bench: Bench) -> Candidates | None:
 
 
 def _my_mix(bench: Bench) -> Candidates | None:
-    form, mix = bench.form, bench.mix
-    if problems := [*mix.problems, *mix.doubts]:
-        st.error(f"**Correct My mix first.**\n\n{bullets([*map(complaint, problems)])}")
+    if faults := bench.form.faults(bench.mix):
+        st.error(f"**Correct My mix first.**\n\n{bullets(faults)}")
         return None
-    stated = (
-        f"{form.caption(column.name)} {form.level_name(text)}"
-        for column in form.inputs
-        if (text := bench.mix_table.at[0, column.name]) not in ("", "0")
-    )
-    st.caption(f"**My mix:** {literal(' · '.join(stated))}")
+    recall_mix(bench)
     return Candidates(bench.mix_table, bench.mix_state)
 
 

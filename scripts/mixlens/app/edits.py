@@ -6,6 +6,7 @@ was last saved from it. Buttons act after that, and so see a field that was left
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
@@ -13,6 +14,7 @@ from uuid import uuid4
 import streamlit as st
 
 from mixlens.app.text import shown_problems
+from mixlens.sheet.problems import CellError
 
 Action = Callable[[], str | None]
 """What a button does. It may return a sentence for the user."""
@@ -46,6 +48,7 @@ def bound_key(
     """Return the key for a widget that shows `stored`, and calls `save(old, new)` when edited.
 
     If another tab or a button has changed the stored value, the key is new, and so is the widget.
+    If `save` raises a CellError, the widget keeps what was typed, and should say what is wrong.
     `read(old, state)` gives the value of a widget whose state is something else.
     """
     bindings = _session().bindings
@@ -72,7 +75,7 @@ def apply_edits() -> None:
             continue
         value = binding.read(binding.shown, st.session_state[binding.key])
         if value != binding.shown:
-            with shown_problems():
+            with shown_problems(), suppress(CellError):
                 remark = binding.save(binding.shown, value)
                 binding.shown = value
                 _tell(remark)

@@ -64,6 +64,12 @@ class Fields:
         )
         return value
 
+    def open_choice(self, name: str, label: str, options: Mapping[str, str], **more: Any) -> Any:
+        """A choice to which the engineer may add an option by typing it."""
+        own = self.values.get(name)
+        options = {**options, own: options.get(own, own)} if own else options
+        return self.choice(name, label, options, "", accept_new_options=True, **more)
+
     def switch(self, name: str, label: str, options: Mapping[Any, str], default: Any = None) -> Any:
         """A choice with every option in view. Without a `default`, the first is chosen."""
         value = self._among(name, options, next(iter(options)) if default is None else default)
@@ -111,8 +117,16 @@ def grid(name: str) -> DeltaGenerator:
     return st.container(key=f"fields-{name}")
 
 
-def fault(text: str, colour: str = "red") -> None:
-    st.markdown(f":small[:{colour}[{literal(text)}]]")
+def section(title: str, owner: object, is_needed: bool) -> DeltaGenerator:
+    """Return an expander that opens when needed, and never shuts on a field as it is emptied."""
+    opened = st.session_state.setdefault("opened", set())
+    if is_needed:
+        opened.add((owner, title))
+    return st.expander(title, (owner, title) in opened)
+
+
+def fault(text: str) -> None:
+    st.markdown(f":small[:red[{literal(text)}]]")
 
 
 def download(label: str, file_name: str, content: Callable[[], bytes], **options: Any) -> None:

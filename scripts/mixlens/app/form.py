@@ -1,11 +1,11 @@
 """What a study asks of a mix: the columns that its data use, and where a new user starts."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from mixlens.app.text import as_typed, capital
+from mixlens.app.text import as_typed, capital, complaint
 from mixlens.app.workspace import Row, filled
 from mixlens.core.schema import NOT_STATED, Column, with_unit
 from mixlens.design.subjects import Subjects
@@ -13,9 +13,11 @@ from mixlens.mix import physical
 from mixlens.mix.materials import MaterialRole
 from mixlens.predict import Predictor
 from mixlens.recipes.columns import MIX
-from mixlens.recipes.layout import aged_column
-from mixlens.sheet.problems import CellError
+from mixlens.recipes.layout import AGED_NAME, aged_column
+from mixlens.sheet.problems import CellError, Problem
 from mixlens.sheet.table import read_number
+from mixlens.trained.coverage import NOTE
+from mixlens.trained.new_mixes import NewMixes
 
 NAME = MIX.name
 PLAIN_NUMBER = Column("", "number")
@@ -25,20 +27,24 @@ COMMON_SHARE = 0.15
 
 
 class Form:
-    def __init__(self, predictor: Predictor) -> None:
-        self._mixes, self._level_names = predictor.mixes, predictor.recipe.level_names
-        layout, subjects = predictor.layout, Subjects(predictor)
+    def __init__(self, predictor: Predictor, own_materials: Collection[str] = ()) -> None:
+        """The engineer's `own_materials` get a field even if the data have none of them."""
+        layout, recipe = predictor.layout, predictor.recipe
+        self._predictor, self._mixes = predictor, predictor.mixes
         self._columns = {column.name: column for column in layout.columns}
-        self._typical, self._several = _typical_mix(predictor), layout.several
-        self.is_result = layout.is_result
+        self.subjects, self.is_result = Subjects(predictor), layout.is_result
 
-        hidden = {*predictor.recipe.not_in_form, *(c.unit_column for c in layout.inputs)}
-        self.inputs = [c for c in layout.inputs if c.name not in hidden and self._share(c) > 0]
+        hidden = {*recipe.not_in_form, *(column.unit_column for column in layout.inputs)}
+        self.inputs = [
+            column
+            for column in layout.inputs
+            if column.name not in hidden
+            and (self._share(column) or (column.blank_is_zero and column.name in own_materials))
+        ]
         measured = [model.measured for model in predictor.properties.values()]
         self.results = [self._columns[n] for n in (measured if layout.several else layout.measured)]
-        if self.results[0].by_age and subjects[subjects.main].takes_age:
-            self.results.append(early := aged_column(self.results[0], EARLY_AGE_DAYS))
-            self._columns[early.name] = early
+        if self.results[0].by_age and self.subjects[self.subjects.main].takes_age:
+            self.results.append(aged_column(self.results[0], EARLY_AGE_DAYS))
 
     @property
     def trial_columns(self) -> list[str]:
@@ -46,26 +52,44 @@ class Form:
         return [NAME, *(column.name for column in (*inputs, *self.results))]
 
     def is_rare(self, column: Column) -> bool:
-        return column.blank_is_zero and column.kind == "mass" and self._share(column) < COMMON_SHARE
+        is_optional = column.blank_is_zero and column.kind == "mass"
+        return is_optional and 0 < self._share(column) < COMMON_SHARE
 
     def is_text(self, column: Column) -> bool:
         """The data decide for a column that the study itself names."""
         seen = self._mixes.get(column.name)
         return column.is_text or (seen is not None and seen.dtype.kind != "f")
 
+    def column(self, name: str) -> Column | None:
+        """Return a column of the study, or a result at any age. Others are the engineer's own."""
+        if name not in self._columns and self.is_result(name) and (aged := AGED_NAME.match(name)):
+            result = self._columns[f"{aged['property']}_{aged['unit']}"]
+            return aged_column(result, float(aged["days"]))
+        return self._columns.get(name)
+
     def caption(self, name: str) -> str:
-        column = self._columns.get(name)
+        column = self.column(name)
         if column is None:
-            return name
+            return name.removeprefix(NOTE)
         words = capital(name) if column.kind == "id" else column.about or name
         return with_unit(words, column.unit)
 
+    def complaint(self, problem: Problem) -> str:
+        """Say what is wrong, and with which field if the message doesn't."""
+        label, text = self.caption(problem.column), complaint(problem)
+        return f"{label}: {text}" if problem.header and not text.startswith(label) else text
+
+    def faults(self, mixes: NewMixes) -> list[str]:
+        """Say why typed mixes get no number. A likely slip gets none, as it would mislead."""
+        problems = (*mixes.problems, *mixes.doubts)
+        return [*map(self.complaint, problems), *mixes.out_of_scope.values()]
+
     def short(self, label: str) -> str:
         """Shorten a property's label, to stand in a row with the others."""
-        return label.replace(" strength", "") if self._several else label
+        return label.replace(" strength", "") if self._predictor.layout.several else label
 
     def level_name(self, level: str) -> str:
-        return self._level_names.get(level, level)
+        return self._predictor.recipe.level_names.get(level, level)
 
     def levels(self, column: Column) -> dict[str, str]:
         """Return the column's levels or else the data's, commonest first, with their names."""
@@ -73,7 +97,7 @@ class Form:
         return {level: self.level_name(level) for level in seen if level != NOT_STATED}
 
     def starting_mix(self) -> Row:
-        return self._typed(self._typical, self.inputs)
+        return self._typed(_typical_mix(self._predictor), self.inputs)
 
     def followers(self, leader: str, level: str | None) -> Row:
         """Return what goes with a level, such as an ash's chemistry, from one mix that has it."""
@@ -96,7 +120,7 @@ class Form:
         return pd.DataFrame([{c.name: cells.get(c.name, "") for c in self.inputs} | units])
 
     def _cell(self, name: str, text: str) -> str:
-        column = self._columns.get(name)
+        column = self.column(name)
         if column is None or self.is_text(column) or not text.strip():
             return text.strip()
         try:

@@ -57,15 +57,15 @@ def _requirement(bench: Bench, fields: Fields, number: int) -> list[Requirement]
     options = _labels(subjects.properties | subjects.totals | subjects.objectives, bench)
     with grid(f"requirement-{number}"):
         name = fields.choice(f"{number}/subject", f"Requirement {number}", options, subjects.main)
+        own, unit = f"{number}/{name}", subjects[name].unit  # 40 MPa must not become 40 mm.
         usual = "at_least" if name in subjects.properties else "at_most"
-        side = fields.choice(f"{number}/side", "Must be", LIMITS, usual)
-        unit = subjects[name].unit
+        side = fields.choice(f"{own}/side", "Must be", LIMITS, usual)
         limit = fields.number(
-            f"{number}/limit", with_unit("Limit", unit), Column("", "number", unit)
+            f"{own}/limit", with_unit("Limit", unit), Column("", "number", unit), placeholder="none"
         )
         age: float | None = math.nan
         if subjects[name].takes_age:
-            age = fields.number(f"{number}/age", "At age (days)", AGE, placeholder="the mix's")
+            age = fields.number(f"{own}/age", "At age (days)", AGE, placeholder="the mix's")
     if limit is None or age is None:
         return None
     days = None if math.isnan(age) else age

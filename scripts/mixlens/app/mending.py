@@ -1,6 +1,6 @@
 """Uploading a sheet, and mending it: its worksheet, its columns and its cells."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import filterfalse
 from typing import Any
@@ -10,10 +10,12 @@ import streamlit as st
 from mixlens.app.bench import Bench, remembered
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import Fields, fault, grid
-from mixlens.app.text import bullets, capital, complaint, literal
+from mixlens.app.text import bullets, capital, complaint, complaints, literal
 from mixlens.app.upload import CELL_SETTINGS, NOT_USED, Upload
+from mixlens.core.findings import Finding
 from mixlens.core.settings.reading import Reading
 from mixlens.data.ages import sheet_row
+from mixlens.errors import InputError
 from mixlens.sheet.cells import as_text
 from mixlens.sheet.files import worksheets
 from mixlens.sheet.loaded import Sheet
@@ -50,8 +52,12 @@ Read = Callable[[Sheet, Reading], tuple[NewMixes, list[Problem]]]
 def uploaded_sheet(bench: Bench, upload: Upload, label: str, read: Read) -> NewMixes | None:
     """Return the sheet as it reads with the corrections so far, if there is one."""
 
-    def take(old: None, file: Any) -> None:
-        upload.take(file.name, file.getvalue())
+    def take(old: None, file: Any) -> str | None:
+        try:
+            upload.take(file.name, file.getvalue())
+        except InputError as error:
+            return literal(" ".join([f"{file.name} was not taken.", *complaints(error)]))
+        return None
 
     st.file_uploader(label, FILE_TYPES, key=bound_key(f"{upload.saved.path}", None, take))
     if not upload.name:
@@ -60,8 +66,7 @@ def uploaded_sheet(bench: Bench, upload: Upload, label: str, read: Read) -> NewM
         st.markdown(f"**{literal(upload.name)}**", width="content")
         button("Put away", upload.discard, type="tertiary", icon=":material/close:")
     fields = Fields(upload.saved)
-    with grid("locating"):
-        sheet = _located(bench, upload, fields)
+    sheet = _located(bench, upload, fields)
     if sheet is None:
         return None
     new, problems = remembered(
@@ -73,21 +78,19 @@ def uploaded_sheet(bench: Bench, upload: Upload, label: str, read: Read) -> NewM
 
 
 def _located(bench: Bench, upload: Upload, fields: Fields) -> Sheet | None:
-    path, reading, sheet = upload.path, upload.locating(), None
-    problems: tuple[Problem, ...] = ()
-    names = remembered(lambda: worksheets(path), path)
+    path, reading, columns = upload.path, upload.locating(), bench.predictor.layout.columns
+    names, sheet, failure = remembered(lambda: worksheets(path), path), None, None
     try:
-        columns = bench.predictor.layout.columns
         sheet = remembered(lambda: load_sheet(path, reading, columns), path, reading)
-    except SheetError as error:
-        problems = error.details
-    finally:  # Whatever is wrong with one worksheet, another can be picked.
+    except InputError as error:
+        failure = error
+    with grid("locating"):
         if len(names) > 1:
             chosen = sheet.worksheet if sheet else None
             fields.choice("sheet", "Worksheet", dict(zip(names, names, strict=True)), chosen)
-    _settings(fields, ["encoding"], problems)
-    for problem in problems:
-        fault(complaint(problem))
+        _settings(fields, ["encoding"], failure.details if isinstance(failure, SheetError) else ())
+    if failure:
+        st.error(bullets(complaints(failure)))
     return sheet
 
 
@@ -117,14 +120,20 @@ def _match_columns(
         for position in sorted(by_hand):
             choose(position)
         _settings(fields, CELL_SETTINGS, problems)
-        in_doubt = [problem.column for problem in problems if problem.setting == "given_in"]
-        for name in dict.fromkeys([*upload.corrections("unit"), *in_doubt]):
+        for name in dict.fromkeys([*upload.corrections("unit"), *_units_in_doubt(new, problems)]):
             label = f"Unit of {new.table.headers.get(name, name)}"
             fields.text(upload.field("unit", name), label, placeholder="such as psi")
     with st.expander("Columns that were recognised"), grid("recognised"):
         for position in range(len(headers)):
             if position in found and position not in by_hand:
                 choose(position)
+
+
+def _units_in_doubt(new: NewMixes, problems: list[Problem]) -> list[str]:
+    """Return the columns whose header has a wrong unit, or most of whose cells seem to."""
+    slips = Counter(p.column for p in problems if p.header and Finding.UNIT_SLIP in p.message)
+    slipped = [name for name, count in slips.items() if count > new.table.values[name].count() / 2]
+    return [*(problem.column for problem in problems if problem.setting == "given_in"), *slipped]
 
 
 def is_of_a_header(problem: Problem) -> bool:

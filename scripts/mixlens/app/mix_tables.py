@@ -17,7 +17,7 @@ from mixlens.sheet.loaded import Sheet
 
 def show_side_by_side(table: pd.DataFrame, names: list[str]) -> None:
     """Give each mix a column, so that its first figures are in view on any screen."""
-    cells = table.map(literal).set_axis([literal(name) for name in _distinct(names)])
+    cells = table.map(literal).set_axis([literal(name) for name in names])
     st.table(cells.rename(columns=literal).T, border="horizontal")
 
 
@@ -78,15 +78,18 @@ def _intervals(estimates: pd.DataFrame) -> pd.Series:
     return pd.Series(texts, estimates.index)
 
 
-def _distinct(names: list[str]) -> list[str]:
-    return [f"{name} ({i + 1})" if names.count(name) > 1 else name for i, name in enumerate(names)]
-
-
 def names(mixes: pd.DataFrame) -> list[str]:
+    """Give each mix a name of its own."""
     given = mixes.get(NAME, pd.Series("", mixes.index))
-    return [as_typed(name) or f"Mix {number}" for number, name in enumerate(given, 1)]
+    own = [as_typed(name) or f"Mix {number}" for number, name in enumerate(given, 1)]
+    return [f"{name} ({n})" if own.count(name) > 1 else name for n, name in enumerate(own, 1)]
 
 
 def typed(cells: pd.DataFrame) -> pd.DataFrame:
-    """Return a table of text with its numbers as numbers, for a workbook."""
-    return Sheet.of(Path("the table"), cells).typed([NAME])
+    """Return a table of text with its numbers as numbers and its dates as dates, for a workbook."""
+    table = Sheet.of(Path("the table"), cells).typed([NAME])
+    for name, texts in cells.items():
+        dates = pd.to_datetime(texts, format="%Y-%m-%d", errors="coerce")
+        if name != NAME and 0 < dates.count() == texts.ne("").sum():
+            table[name] = dates
+    return table

@@ -12,7 +12,7 @@ import streamlit as st
 from mixlens.errors import InputError
 from mixlens.sheet.problems import Problem, SheetError
 
-MOST_PROBLEMS = 8
+MOST_BULLETS = 20
 _MARKUP = re.compile(r"[\\`*_\[\]<>$:~|#&@]|^[+-]|(?<=\d)[.)](?= )")
 
 
@@ -56,8 +56,14 @@ def complaint(problem: Problem) -> str:
     return sentence(f"'{problem.cell}' {problem.message}" if problem.cell else problem.message)
 
 
+def complaints(error: InputError) -> list[str]:
+    if isinstance(error, SheetError):
+        return [complaint(problem) for problem in error.details]
+    return [sentence(problem) for problem in error.problems]
+
+
 def bullets(sentences: list[str]) -> str:
-    lines = [literal(sentence(text)) for text in sentences[:MOST_PROBLEMS]]
+    lines = [literal(sentence(text)) for text in sentences[:MOST_BULLETS]]
     if hidden := len(sentences) - len(lines):
         lines.append(f"And {hidden} more.")
     return lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
@@ -67,9 +73,7 @@ def bullets(sentences: list[str]) -> str:
 def shown_problems() -> Iterator[None]:
     try:
         yield
-    except SheetError as error:
-        st.error(bullets([complaint(problem) for problem in error.details]))
     except InputError as error:
         file = Path(error.file)
         place = f"**{literal(file.name)}**\n\n" if file.suffix else ""
-        st.error(place + bullets(list(error.problems)))
+        st.error(place + bullets(complaints(error)))

@@ -15,16 +15,20 @@ class TrialSheet:
     saved: SavedSheet
     form: Form
 
+    def waiting(self) -> list[Row]:
+        """Return the mixes that have no result yet."""
+        rows = filter(self._mix, self.saved.read())
+        return [row for row in rows if not any(map(self.form.is_result, row))]
+
     def add(self, new_rows: Iterable[Row]) -> int:
-        """Return how many rows were new. A result goes into the row that was waiting for it."""
+        """Return how many rows were new. Results and notes go into the row that lacked them."""
         added = 0
         with self._change() as rows:
             for new in new_rows:
                 alike = [row for row in rows if self._mix(row) == self._mix(new)]
-                results = self._results(new).items()
-                if any(results <= self._results(row).items() for row in alike):
+                if any(self._record(new) <= self._record(row) for row in alike):
                     continue
-                if waiting := [row for row in alike if self._results(row).items() < results]:
+                if waiting := [row for row in alike if self._completes(new, row)]:
                     waiting[0].update(new)
                 else:
                     rows.append({NAME: _free_name(rows)} | new)
@@ -34,6 +38,10 @@ class TrialSheet:
     def add_empty(self) -> None:
         with self._change() as rows:
             rows.append({NAME: _free_name(rows)})
+
+    def put_back(self, removed: Iterable[Row]) -> None:
+        with self._change() as rows:
+            rows += removed
 
     def correct(self, changes: Iterable[tuple[Row, Row]]) -> None:
         """Replace each old row with its new one. An empty one removes it."""
@@ -53,11 +61,20 @@ class TrialSheet:
 
     def _mix(self, row: Row) -> Row:
         """Return what makes two rows the same mix, in which a zero says no more than a blank."""
-        ignored = {NAME, *self._results(row)}
-        return {name: text for name, text in row.items() if name not in ignored and text != "0"}
+        cells = row.items() - self._record(row)
+        return {name: text for name, text in cells if name != NAME and text != "0"}
 
-    def _results(self, row: Row) -> Row:
-        return {name: text for name, text in row.items() if self.form.is_result(name)}
+    def _record(self, row: Row) -> set[tuple[str, str]]:
+        """Return the row's results and notes."""
+        form = self.form
+        return {(n, text) for n, text in row.items() if form.is_result(n) or not form.column(n)}
+
+    def _completes(self, new: Row, row: Row) -> bool:
+        """Say whether `new` repeats each of the row's results, and contradicts no note."""
+        return all(
+            new.get(name, None if self.form.is_result(name) else text) == text
+            for name, text in self._record(row)
+        )
 
 
 def _free_name(rows: list[Row]) -> str:

@@ -13,7 +13,7 @@ from mixlens.app.bench import Bench
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import download
 from mixlens.app.form import NAME, Form
-from mixlens.app.text import bullets, complaint, literal, sentence, shown_problems
+from mixlens.app.text import bullets, literal, sentence, shown_problems
 from mixlens.app.workspace import Row, as_table
 from mixlens.core.findings import Finding
 from mixlens.data.ages import sheet_row
@@ -42,7 +42,7 @@ def edit_trials(bench: Bench) -> None:
         st.info("Three tested mixes are a good start: they fit every answer to your lab.")
 
     def restore() -> None:
-        bench.trial_sheet.add(removed.read().get("rows", []))
+        bench.trial_sheet.put_back(removed.read().get("rows", []))
         removed.replace({})
 
     with st.container(horizontal=True):
@@ -92,10 +92,7 @@ def _statuses(bench: Bench) -> dict[int, str]:
     if trials is None:
         return {}
     used, reasons = set(map(sheet_row, trials.mixes.index)), defaultdict(list)
-    faults = {
-        p.row: f"{bench.form.caption(p.column)}: {complaint(p)}" if p.cell else complaint(p)
-        for p in trials.problems
-    }
+    faults = {problem.row: bench.form.complaint(problem) for problem in trials.problems}
     for test, text in (trials.remarks | trials.unused | faults).items():
         for row in trials.read.sheet.cells.index if test is None else [sheet_row(test)]:
             reasons[row].append(text)

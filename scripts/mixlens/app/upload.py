@@ -12,10 +12,14 @@ from mixlens.app.form import PLAIN_NUMBER
 from mixlens.app.text import as_typed
 from mixlens.app.workspace import Row, Workspace, filled
 from mixlens.core.settings.reading import Reading
-from mixlens.sheet.grid import Cell
+from mixlens.errors import InputError
+from mixlens.sheet.cells import as_text
+from mixlens.sheet.files import read_file, worksheets
+from mixlens.sheet.grid import MERGED_ACROSS, Cell
 from mixlens.sheet.loaded import Sheet
-from mixlens.sheet.problems import CellError, column_letter
+from mixlens.sheet.problems import CellError, column_letter, column_place
 from mixlens.sheet.table import read_number
+from mixlens.trained.coverage import NOTE, earlier_answers
 from mixlens.trained.new_mixes import NewMixes
 
 NOT_USED = "(not used)"
@@ -41,10 +45,17 @@ class Upload:
         return self._workspace.upload(self.values["copy"]).path
 
     def take(self, name: str, content: bytes) -> None:
-        copy = f"{self.purpose}-{uuid4().hex}{Path(name).suffix}"
-        self._workspace.upload(copy).write(content)
+        """A file that cannot be opened leaves the last one in place, with its corrections."""
+        copy = self._workspace.upload(f"{self.purpose}-{uuid4().hex}{Path(name).suffix}")
+        copy.write(content)
+        try:
+            read_file(copy.path)
+            worksheets(copy.path)
+        except InputError:
+            copy.path.unlink()
+            raise
         self.discard()
-        self.saved.replace({"file": Path(name).name, "copy": copy})
+        self.saved.replace({"file": Path(name).name, "copy": copy.path.name})
 
     def discard(self) -> None:
         if copy := self.saved.read().get("copy"):
@@ -104,3 +115,17 @@ def usual_rows(new: NewMixes) -> dict[object, Row]:
     for bad in table.bad_cells:
         rows[bad.row][bad.column] = f"{bad.cell} ({bad.header})"
     return {row: filled(rows[row]) for row in table.values.dropna(how="all").index}
+
+
+def own_notes(new: NewMixes) -> dict[object, Row]:
+    """Return each row's unread cells, under headers that keep them from ever being read."""
+    sheet, headers = new.sheet, dict[int, str]()
+    read = set[int]().union(*new.table.match.positions.values())
+    answers = earlier_answers(sheet)
+    for position, header in enumerate(sheet.headers):
+        if position not in read and header not in answers:
+            if not header or header in sheet.headers[:position]:
+                header = column_place(position, header)
+            headers[position] = NOTE + header.removeprefix(NOTE)
+    cells = sheet.cells[list(headers)].rename(columns=headers).map(as_text)
+    return {row: filled(dict(notes)) for row, notes in cells.replace(MERGED_ACROSS, "").iterrows()}

@@ -17,6 +17,7 @@ APP_OPTIONS = {
     "client.showErrorLinks": "false",
     "client.toolbarMode": "minimal",
     "runner.fastReruns": "false",  # One run at a time, so that edits are saved in order.
+    "runner.postScriptGC": "false",  # A full collection after each edit is slow.
     "theme.base": "light",
     "theme.primaryColor": "#0072B2",
 }

@@ -46,6 +46,13 @@ def material_name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", words).strip("_")
 
 
+def meant_material(text: str, known: Mapping[str, Material]) -> str:
+    """Return the name of the known material that `text` means, or else a name for a new one."""
+    name = material_name(text)
+    by_alias = {material_name(a): m.name for m in known.values() for a in m.aliases}
+    return name if name in known else by_alias.get(name, name)
+
+
 def load_materials(path: Path) -> Sheet:
     return load_sheet(path, Reading(), COLUMNS)
 
@@ -120,9 +127,8 @@ def _per_kg(header: str, sheet: Sheet) -> float:
 
 def _names(typed: dict[object, str], known: Mapping[str, Material]) -> dict[object, str]:
     """Read "GGBS" as the slag, unless another row could be the slag too."""
-    by_alias = {material_name(a): m.name for m in known.values() for a in m.aliases}
     own = {row: material_name(text) for row, text in typed.items()}
-    meant = {row: name if name in known else by_alias.get(name, name) for row, name in own.items()}
+    meant = {row: meant_material(text, known) for row, text in typed.items()}
     claims = list(meant.values())
     return {row: name if claims.count(name) == 1 else own[row] for row, name in meant.items()}
 

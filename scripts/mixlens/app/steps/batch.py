@@ -1,43 +1,44 @@
 """What to weigh out: for the design that was picked, the engineer's mix, or the mixes to cast."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from mixlens.app import mix_tables
 from mixlens.app.bench import Bench
-from mixlens.app.fields import Fields, download
+from mixlens.app.fields import Fields, download, fault
 from mixlens.app.form import NAME
-from mixlens.app.text import as_typed, bullets, complaint, literal
+from mixlens.app.text import as_typed, bullets, literal
 from mixlens.app.workspace import Row, as_table
 from mixlens.design.batch import USUAL_LITRES, WEIGHING, batch_table, batch_workbook
 from mixlens.design.wording import A_MIX_TO_TEST
 from mixlens.errors import InputError
 
-MY_MIX = "My mix"
+DESIGN, MY_MIX, TO_CAST = "The design", "My mix", "The mixes to cast"
 
 
 def show(bench: Bench) -> None:
-    fields, picked = (
-        Fields(bench.workspace.choices("batch")),
-        bench.workspace.choices("picked").read(),
-    )
+    fields = Fields(bench.workspace.choices("batch"))
+    picked = bench.workspace.choices("picked").read()
     offers: dict[str, list[Row]] = {}
     if picked:
-        offers["The design"] = [{NAME: picked["name"]} | picked["cells"]]
+        offers[DESIGN] = [{NAME: picked["name"]} | picked["cells"]]
     offers[MY_MIX] = [{NAME: MY_MIX} | bench.form.cells(bench.mix_table.iloc[0].to_dict())]
-    if waiting := [row for row in bench.trial_rows if not any(map(bench.form.is_result, row))]:
-        offers["The mixes to cast"] = waiting
+    if waiting := bench.trial_sheet.waiting():
+        offers[TO_CAST] = waiting
     which = fields.switch("which", "Batch", {name: name for name in offers})
     litres = fields.number(
         "litres", "Batch volume (litres)", default=as_typed(USUAL_LITRES), width=200
     )
     if litres is None:
         return
+    if not litres > 0:
+        fault("Give a volume above 0 litres.")
+        return
     mixes = _predicted(bench, offers[which])
-    if which == "The design" and picked["lab_state"] == bench.lab_state:
-        mixes = mixes.assign(requirements=picked["requirements"], chance=picked["chance"])
-    elif which == "The design":
-        st.info("Your results or materials have changed since this design. Find it again.")
+    if which == DESIGN:
+        mixes = mixes.assign(**_promise(bench, picked))
     if doubts := [why for why in mixes["why"] if why]:
         st.warning(f"**Outside the data.** {bullets(doubts)}")
 
@@ -55,11 +56,25 @@ def show(bench: Bench) -> None:
         st.caption(f"{A_MIX_TO_TEST} {WEIGHING}")
 
 
+def _promise(bench: Bench, picked: dict[str, Any]) -> dict[str, object]:
+    """Say what the design was for, as the goal may have changed. Return what still holds."""
+    goal = literal(picked["requirements"])
+    if picked["lab_state"] != bench.lab_state:
+        st.info(f"This was designed for {goal}, before your last changes. Find it again.")
+        return {}
+    if picked["qualifies"]:
+        st.caption(f"This was designed for {goal}.")
+    else:
+        st.warning(f"**This mix falls short of the goal:** {goal}.")
+    return {name: picked[name] for name in ("requirements", "chance")}
+
+
 def _predicted(bench: Bench, rows: list[Row]) -> pd.DataFrame:
     columns = [NAME, *(column.name for column in bench.form.inputs)]
-    new = bench.predictor.read(as_table(rows, columns))
-    if problems := [*map(complaint, new.problems), *new.out_of_scope.values()]:
-        raise InputError("batch", *problems)
+    table = as_table(rows, columns)
+    new = bench.predictor.read(table.assign(**{NAME: mix_tables.names(table)}))
+    if faults := bench.form.faults(new):
+        raise InputError("batch", *faults)
     masses = bench.predictor.describe(new.imputed).masses
     if unknown := [
         bench.predictor.materials[name].label for name in masses if masses[name].hasnans
@@ -71,5 +86,5 @@ def _predicted(bench: Bench, rows: list[Row]) -> pd.DataFrame:
 def _weights(table: pd.DataFrame) -> None:
     for name, weights in table.groupby("Mix", sort=False):
         st.markdown(f"**{literal(name)}**")
-        cells = weights.drop(columns="Mix").map(as_typed).map(literal)
+        cells = weights.drop(columns="Mix").map(as_typed, digits=4).map(literal)
         st.table(cells, border="horizontal", hide_index=True)

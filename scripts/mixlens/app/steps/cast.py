@@ -45,7 +45,8 @@ def show_casts(bench: Bench, sheet: pd.DataFrame) -> None:
     mix_tables.show_side_by_side(mix_tables.ingredients(bench, sheet), mix_tables.names(sheet))
 
     def add() -> str:
-        bench.trial_sheet.add(map(bench.form.cells, sheet.to_dict("records")))
+        if not bench.trial_sheet.add(map(bench.form.cells, sheet.to_dict("records"))):
+            return "Those mixes are under My results already."
         return "The mixes wait for their results under My results. Batch sheet has their weights."
 
     with st.container(horizontal=True):

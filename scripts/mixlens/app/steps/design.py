@@ -107,6 +107,7 @@ def _picked(bench: Bench, found: Design, mix: pd.DataFrame) -> None:
             "cells": cells,
             "name": mix_tables.names(mix)[0],
             "chance": float(mix["chance"].iloc[0]),
+            "qualifies": bool(mix["qualifies"].iloc[0]),
             "requirements": " and ".join(limits),
             "lab_state": bench.lab_state,
         }

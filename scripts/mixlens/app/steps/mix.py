@@ -23,7 +23,7 @@ def show(bench: Bench) -> None:
     with left:
         edit_mix(bench)
         offer_other_starts(bench)
-    if not bench.has_mix:
+    if bench.form.faults(bench.mix):
         return
     with right:
         with shown_problems():

@@ -8,10 +8,10 @@ from mixlens.app.bench import Bench
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, download, grid
 from mixlens.app.mending import is_of_a_header, uploaded_sheet
-from mixlens.app.mix_editor import edit_mix
+from mixlens.app.mix_editor import edit_mix, recall_mix
 from mixlens.app.text import bullets, shown_problems
 from mixlens.app.trial_table import edit_trials
-from mixlens.app.upload import Upload, usual_rows
+from mixlens.app.upload import Upload, own_notes, usual_rows
 from mixlens.core.settings.reading import Reading
 from mixlens.errors import InputError
 from mixlens.sheet.export import to_bytes
@@ -44,11 +44,12 @@ def _type_a_result(bench: Bench) -> None:
         return "The trial mix is added." if added else "That trial mix is in the table already."
 
     st.markdown("**I have tested my mix**")
+    recall_mix(bench)
     with grid("results"):
         for column in form.results:
             fields.number(column.name, form.caption(column.name), column)
     button("Add as a trial mix", add, type="primary")
-    with st.expander("My mix"):
+    with st.expander("Change my mix"):
         edit_mix(bench)
 
 
@@ -65,16 +66,15 @@ def _upload_results(bench: Bench) -> None:
         return
     if new.layout.engineered != bench.predictor.layout.engineered:
         raise InputError(upload.name, "to join the table, it needs the template's columns.")
-    if new.notes:
-        st.caption(bullets(new.notes))
+    st.caption(bullets([*new.notes, "Columns that are not used are kept as your notes."]))
 
     def add() -> str:
         now = Upload(bench.workspace, upload.purpose)  # A cell may have been left without Enter.
         if not now.name:
             return "Those rows are in the table already."
         mended, _ = read(now.mended(new.sheet), now.reading())
-        rows = usual_rows(mended)
-        added = bench.trial_sheet.add(rows.values())
+        rows, notes = usual_rows(mended), own_notes(mended)
+        added = bench.trial_sheet.add(cells | notes[row] for row, cells in rows.items())
         now.discard()
         return f"Rows added: {added}." + (" The others were there." if added < len(rows) else "")
 

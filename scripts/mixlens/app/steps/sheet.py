@@ -49,6 +49,7 @@ def show(bench: Bench) -> None:
         download("CSV", f"{name}.csv", lambda: to_bytes(predicted, ".csv", new.sheet.dialect))
     shown = predicted.head(MOST_ROWS_SHOWN)
     table = mix_tables.predictions(bench, shown).assign(Remark=shown["why"])
+    table.insert(0, "The data", shown["in_domain"].map({True: "inside", False: "outside"}))
     if NAME in new.table.values:
         table.insert(0, "Mix", new.table.values[NAME])
     st.dataframe(table.rename_axis("Row"), placeholder="")
