@@ -4,7 +4,7 @@ seed: 0
 figures: {formats: [png], dpi: 300} # add pdf or svg to get every figure in that format too
 
 studies:
-  # Simulated tables. `snakemake --cores 8` builds these, and needs no network.
+  # Simulated tables. `mixlens run` builds these, and needs no network.
   uhpc_demo:
     title: UHPC in tension (simulated)
     recipe: uhpc
@@ -28,7 +28,7 @@ studies:
     simulated: true
     new_lab: {draws: 2}
 
-  # Public compilations, which belong to others. `snakemake --cores 8 literature` builds these.
+  # Public compilations, which belong to others. `mixlens run literature` builds these.
   uhpc_tensile: &malik
     title: UHPC in direct tension
     recipe: uhpc

@@ -1,12 +1,8 @@
 # From a study's file to its features and folds.
 
+PINNED = {name: pin for plan in STUDIES.values() for name, pin in plan.study.downloads.items()}
 # A file that is there already has no rule, so nothing can replace or delete it.
-WANTED = {
-    name: download
-    for plan in STUDIES.values()
-    for name, download in plan.study.downloads.items()
-    if not (DOWNLOADS / name).exists()
-}
+WANTED = {name: pin for name, pin in PINNED.items() if not (DOWNLOADS / name).exists()}
 
 # Without its records Snakemake takes any file for current, so what is older than them is rebuilt.
 RECORDS_BEGAN = Path(".snakemake/began")
@@ -15,10 +11,10 @@ if not RECORDS_BEGAN.exists():
     RECORDS_BEGAN.touch()
 
 
-def data_files(plan):
-    """Leave out a file that is neither there nor to be fetched: the script explains that better."""
-    paths = map(Path, plan.input_digests)
-    return [path for path in paths if path.is_file() or path.name in WANTED]
+def downloads(plan):
+    """Snakemake is not told of the user's own files, whose names it might read as wildcards."""
+    pinned = [DOWNLOADS / name for name in PINNED]
+    return [path for path in map(Path, plan.input_digests) if path in pinned]
 
 
 checked = per_plan(lambda plan: f".snakemake/checked/{plan.name}.pickle")
@@ -41,7 +37,7 @@ rule download:
 rule prepare:
     """Snakemake deletes a job's outputs first, so the job that may refuse a file owns no result."""
     input:
-        ancient(per_plan(data_files)),  # They count by their digests, and not their dates.
+        ancient(per_plan(downloads)),  # Data count by their digests, and not their dates.
         RECORDS_BEGAN,
     output:
         checked=".snakemake/checked/{study}.pickle",

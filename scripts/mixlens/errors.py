@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 MOST_PROBLEMS_SHOWN = 200
+MOST_CHOICES = 10
 LEAST_SIMILARITY = 0.55
 
 
@@ -35,7 +36,8 @@ def nearest(word: str, known: Iterable[str]) -> str:
 def unknown(what: str, names: Iterable[object], known: list[str]) -> Iterator[str]:
     for name in names:
         if name not in known:
-            yield f"unknown {what} '{name}'.{nearest(str(name), known)}"
+            choices = f" Choose from {', '.join(known)}." if 0 < len(known) <= MOST_CHOICES else ""
+            yield f"unknown {what} '{name}'.{nearest(str(name), known) or choices}"
 
 
 def say(*notes: str) -> None:

@@ -231,3 +231,8 @@ def test_water_is_found_from_its_ratio(draft, header, ratio, water):
     study = draft(table | {"Strength": STRENGTH})
     assert study.recipe == "concrete"
     assert set(prepare(study.preparation, study.split).mixes["water"]) == {water}
+
+
+def test_a_sheet_in_the_folders_place_is_pointed_to_its_option(capsys):
+    assert main(["init", UHPC_DEMO["data"]]) == 1
+    assert "mixlens init FOLDER --data" in capsys.readouterr().err

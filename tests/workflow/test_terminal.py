@@ -88,8 +88,10 @@ def test_a_log_gets_plain_lines_and_a_terminal_gets_a_bar(folder):
 
 
 def test_a_problem_in_the_data_is_said_once(folder):
-    data = folder / "uhpc.csv"
-    data.write_text(data.read_text().replace("M3,", "M3,about ", 1))
+    study = small_tables(folder)["uhpc"] | {"data": "mixes {final}.csv"}
+    project(folder, {"first": study, "second": study})
+    text = (folder / "uhpc.csv").read_text()
+    (folder / study["data"]).write_text(text.replace("M3,", "M3,about ", 1))
     status, printed = mixlens_run(folder, "audit")
     assert status == 1
     assert printed.count("row 4, column C (cement)") == 1

@@ -23,6 +23,8 @@ def _init(arguments: argparse.Namespace) -> int:
     from mixlens.project.draft.folder import create_project
 
     folder, data, recipe = arguments.folder, arguments.data, arguments.recipe
+    if folder.is_file():
+        raise InputError(folder, f"this is a file. Write `mixlens init FOLDER --data {folder}`.")
     if not data and (recipe or arguments.sheet or arguments.encoding):
         raise InputError("mixlens init", "--recipe, --sheet and --encoding need --data FILE.")
     print(*create_project(folder, WORKFLOW, data, reading(arguments), recipe), sep="\n")

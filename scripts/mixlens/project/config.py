@@ -40,7 +40,9 @@ def read_config(path: Path) -> dict[str, Any]:
     except FileNotFoundError:
         raise InputError(path, "there is none here. `mixlens init FOLDER` writes one.") from None
     except yaml.MarkedYAMLError as error:
-        raise InputError(path, f"{error}\nPut quotes around text that holds signs.") from None
+        advice = "Indent with spaces, and put 'single quotes' around text that holds signs."
+        problem = str(error).replace('in "<unicode string>", ', "")
+        raise InputError(path, f"{problem}\n{advice}") from None
     except (OSError, UnicodeError, yaml.YAMLError) as error:
         raise InputError(path, str(error)) from None
     if not isinstance(config, dict):
