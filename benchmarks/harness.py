@@ -1,5 +1,6 @@
 """Running the workflow in a scratch folder, for the benchmarks."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
 import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -16,7 +16,7 @@ SHARED = ROOT.parent / "shared"
 SCRATCH = ROOT / "results" / ".benchmark"
 BUILT_IN = yaml.safe_load((ROOT / "config.yaml").read_text(encoding="utf-8"))["studies"]
 POLL_SECONDS = 0.02
-POLLS_PER_MEMORY_READING = 10
+MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 class Run(NamedTuple):
@@ -49,21 +49,21 @@ def copy_data(data: Path) -> None:
 
 def timed(folder: Path, *words: object, awaiting: str | None = None) -> Run:
     """Run a command. `awaiting` names a file whose first appearance is timed too."""
-    start, appeared, megabytes, polls = time.perf_counter(), float("nan"), 0.0, 0
+    start, appeared = time.perf_counter(), float("nan")
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
         process = subprocess.Popen([*map(str, words)], cwd=folder, stdout=out, stderr=errors)
-        while process.poll() is None:
+        # Unlike `poll`, this gives the peak memory of the process and of all that it waited for.
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
             if awaiting and (folder / awaiting).exists():
                 awaiting, appeared = None, time.perf_counter() - start
-            if (polls := polls + 1) % POLLS_PER_MEMORY_READING == 0:
-                megabytes = max(megabytes, _largest(process.pid))
             time.sleep(POLL_SECONDS)
-        seconds = time.perf_counter() - start
+        seconds, (_, status, usage) = time.perf_counter() - start, ended
+        process.returncode = os.waitstatus_to_exitcode(status)
         for file in (out, errors):
             file.seek(0)
         if process.returncode:
             sys.exit(f"{' '.join(map(str, words))}\n{out.read()[-2000:]}{errors.read()[-5000:]}")
-        return Run(seconds, out.read(), megabytes, appeared)
+        return Run(seconds, out.read(), usage.ru_maxrss * MAXRSS_BYTES / 1e6, appeared)
 
 
 def mixlens(folder: Path, *words: object, awaiting: str | None = None) -> Run:
@@ -72,11 +72,3 @@ def mixlens(folder: Path, *words: object, awaiting: str | None = None) -> Run:
 
 def build(folder: Path, *targets: str, awaiting: str | None = None) -> Run:
     return mixlens(folder, "run", *targets, "--cores", 2, awaiting=awaiting)
-
-
-def _largest(pid: int) -> float:
-    try:
-        family = [parent := psutil.Process(pid), *parent.children(recursive=True)]
-        return max(member.memory_info().rss for member in family) / 1e6
-    except psutil.Error:  # One of them has just ended.
-        return 0.0

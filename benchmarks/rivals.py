@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tarfile
 import venv
+from collections.abc import Iterable
 from pathlib import Path
 
 from harness import ROOT, SCRATCH, copy_data, timed
@@ -31,14 +32,19 @@ def environment(name: str, *requirements: object) -> Path:
     return python
 
 
-def released_run(*targets: str) -> float:
-    """Return the seconds in which the earlier release builds these files from nothing."""
+def released_run(*targets: str, files: Iterable[Path] = ()) -> float:
+    """Return the seconds in which the earlier release builds these targets from nothing.
+
+    The `files` are put in its folder, in place of any of its own.
+    """
     folder = SCRATCH / "release"
     shutil.rmtree(folder, ignore_errors=True)
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as source:
+        source.extractall(folder, filter="data")
     copy_data(folder / "data")
+    for file in files:
+        shutil.copy(file, folder)
     python = environment("release", "-r", folder / "envs" / "requirements.txt")
     return timed(folder, python, "-m", "snakemake", *targets, "--cores", 2).seconds
 

@@ -14,6 +14,8 @@ import pandas as pd
 import rivals
 from harness import BUILT_IN, ROOT, SCRATCH, build, copy_data, mixlens, project, timed
 
+from mixlens.simulate import ash
+
 FIRST_SIX = ("uhpc_demo", "ash_demo", "uhpc_tensile", "uhpc_flexural", "ash", "scm")
 COST = re.compile(r"Finished in ([\d.]+) s")
 REPEATS = 3
@@ -123,6 +125,17 @@ def scale(options: argparse.Namespace) -> None:
     print(f"CPU seconds\n{pd.DataFrame(costs).round(1)}")
 
 
+def svr(options: argparse.Namespace) -> None:
+    """SHAP values of SVR on a large simulated table, against the earlier release."""
+    study = {"recipe": "scm", "data": "s.csv", "simulated": True, "models": ["svr"]}
+    folder = project("svr", {"s": study | {"tuning": {"search": "none"}}})
+    (table := ash.simulate(scale=9)).to_csv(folder / "s.csv", index=False)
+    target = "results/s/tables/importance.csv"
+    ours = build(folder, target).seconds
+    theirs = rivals.released_run(target, files=[folder / "s.csv", folder / "config.yaml"])
+    print(f"{len(table)} rows, with fitting: {ours:.0f} s. {rivals.RELEASE}: {theirs:.0f} s.")
+
+
 def paper_table(folder: Path) -> pd.DataFrame:
     """The paper's inputs, target and folds of the folder's one study, with no gaps."""
     (stages,) = folder.glob("results/*/stages")
@@ -156,7 +169,7 @@ def job_seconds(folder: Path) -> pd.Series:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (whole, first, tuning, waits, scale)}
+    parts = {part.__name__: part for part in (whole, first, tuning, waits, scale, svr)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--study", default="uhpc_tensile", help="the study to tune")
