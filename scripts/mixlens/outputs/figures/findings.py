@@ -89,7 +89,7 @@ def within_labs(drivers: pd.DataFrame, adjusted: pd.DataFrame, schema: Schema) -
         mixes = adjusted[adjusted["feature"] == driver["feature"]]
         reach = driver["high"] - driver["low"]
         mixes = mixes[mixes["value"].between(driver["low"] - reach, driver["high"] + reach)]
-        lines = [_course(lab) for _, lab in mixes.groupby("lab") if lab["value"].nunique() > 1]
+        lines = _courses(mixes)
         panel.scatter(mixes["value"], mixes["adjusted"], 5, LIGHT, linewidths=0, rasterized=True)
         colour = BLUE if driver["verdict"] in FIRM else GREY
         width = 0.6 if len(lines) > MOST_CURVES else 1.3
@@ -100,10 +100,11 @@ def within_labs(drivers: pd.DataFrame, adjusted: pd.DataFrame, schema: Schema) -
     return figure
 
 
-def _course(lab: pd.DataFrame) -> np.ndarray:
-    """Average a lab's mixes in a few groups along the input, or its line would be a scribble."""
-    parts = np.ceil(lab["value"].rank(method="dense", pct=True) * CURVE_POINTS)
-    return np.asarray(lab.groupby(parts)[["value", "adjusted"]].mean())
+def _courses(mixes: pd.DataFrame) -> list[np.ndarray]:
+    """Average each lab's mixes in a few groups along the input, or its line would be a scribble."""
+    ranks = mixes.groupby("lab")["value"].rank(method="dense", pct=True)
+    points = mixes.groupby(["lab", np.ceil(ranks * CURVE_POINTS)])[["value", "adjusted"]].mean()
+    return [line.to_numpy() for _, line in points.groupby("lab") if len(line) > 1]
 
 
 def _forest(axes: Axes, effects: pd.DataFrame, lab_effects: pd.DataFrame) -> None:

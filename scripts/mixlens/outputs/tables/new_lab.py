@@ -17,8 +17,7 @@ def new_lab(trials: pd.DataFrame, data: Dataset, new_lab: NewLabReplay, seed: in
     the table score the same mixes, from the labs with more distinct mixes than the largest number
     of trials. Coverage and width are the prediction interval's, and each lab counts equally in the
     coverage. The 95% intervals come from resampling labs."""
-    drawn = trials[trials["scope"] == Scope.TRIALS]
-    return _summarise(drawn, data, seed).assign(level=new_lab.level)
+    return _summarise(trials, Scope.TRIALS, data, seed).assign(level=new_lab.level)
 
 
 @output("New lab")
@@ -27,8 +26,8 @@ def coverage(trials: pd.DataFrame, data: Dataset, new_lab: NewLabReplay, seed: i
     Each row is predicted, and its interval calibrated, without its own lab, and each lab counts
     equally in the coverage. A table with too few labs holds out whole mixes instead: the figures
     then hold for the table's own lab, and say nothing of any other."""
-    every_row = trials[trials["scope"] == Scope.ALL]
-    return _summarise(every_row, data, seed).assign(level=new_lab.level, validation=data.holdout)
+    table = _summarise(trials, Scope.ALL, data, seed)
+    return table.assign(level=new_lab.level, validation=data.holdout)
 
 
 @output("New lab")
@@ -66,9 +65,11 @@ def _terms(run: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _summarise(trials: pd.DataFrame, data: Dataset, seed: int) -> pd.DataFrame:
-    rows = []
-    for (model, count), run in trials.groupby(["model", "trial_mixes"], sort=False):
+def _summarise(trials: pd.DataFrame, scope: Scope, data: Dataset, seed: int) -> pd.DataFrame:
+    rows, keys = [], ["model", "trial_mixes"]
+    # Grouping the table itself would copy it, and it has sixty lines for each of the study's.
+    for (model, count), own in trials.loc[trials["scope"] == scope, keys].groupby(keys, sort=False):
+        run = trials.loc[own.index]
         terms = _terms(run)
         lab_sizes = run.groupby("source", dropna=False)["row"].transform("size")
         terms = terms.assign(weight=1 / lab_sizes, held=terms["coverage"] / lab_sizes)
