@@ -175,3 +175,10 @@ def test_the_first_screen_says_why_rows_are_left_out(uhpc):
     answer = attention.data(content_with(uhpc, findings))
     assert answer.short.endswith("the commonest reason to leave one out is “no result”.")
     assert answer.evidence[0] == "Rows left out: no result, 2; repeat, 1."
+
+
+def test_the_terminal_asks_for_a_check_only_if_a_row_is_left_out_or_flagged(uhpc):
+    content = content_with(uhpc, [])
+    assert attention.rows_need_a_look(content)
+    content.first.tables["rows"]["rows"] = len(uhpc.features)
+    assert not attention.rows_need_a_look(content)

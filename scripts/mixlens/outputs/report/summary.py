@@ -19,12 +19,14 @@ def summary(content: Content) -> str:
         found = (ask(content.first) for ask in (accuracy.error, accuracy.trials, drivers, limits))
         lines = [answer.short for answer in found if answer]
     warnings = [*attention.alarms(content), *attention.figure_warnings(content)]
+    if attention.rows_need_a_look(content):
+        warnings.append(attention.data(content).short)
     return json.dumps(
         {
             "title": content.subject,
             "simulated": content.study.simulated,
             "answers": lines,
-            "attention": [*warnings, attention.data(content).short],
+            "attention": warnings,
         },
         indent=2,
     )

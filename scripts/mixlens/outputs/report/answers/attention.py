@@ -25,10 +25,13 @@ def figure_warnings(content: Content) -> list[str]:
     return sorted({picture.warning for picture in pictures} - {""})
 
 
+def rows_need_a_look(content: Content) -> bool:
+    return len(content.rows_in_use) < _rows_read(content) or len(flags_in_use(content.audit)) > 0
+
+
 def data(content: Content) -> Answer:
     audit, flags = content.audit, flags_in_use(content.audit)
-    read = content.first.tables["rows"].set_index("fate").at["read", "rows"]
-    used = content.rows_in_use
+    read, used = _rows_read(content), content.rows_in_use
     is_stacked = any(part.has_stacked_ages for part in content.parts.values())
     rows = f"{read:,} rows (one for each mix and age)" if is_stacked else f"{read:,} rows"
     short = f"All {rows} are used" if len(used) == read else f"Of {rows}, {len(used):,} are used"
@@ -43,6 +46,10 @@ def data(content: Content) -> Answer:
             f"“{flags['finding'].value_counts().idxmax()}”."
         )
     return Answer("Data", "What in the data needs attention?", short, list(_evidence(content)))
+
+
+def _rows_read(content: Content) -> int:
+    return int(content.first.tables["rows"].set_index("fate").at["read", "rows"])
 
 
 def _left_out(content: Content) -> pd.Series:
