@@ -17,8 +17,10 @@ from mixlens.outputs.figures.attribution import shap_beeswarm
 from mixlens.outputs.figures.dependence import pdp_shap, shap_pairs
 from mixlens.outputs.figures.held_out import predicted_vs_measured, validations
 from mixlens.outputs.figures.render import render
+from mixlens.outputs.figures.replay import replay
 from mixlens.outputs.figures.screening import screening_limits
 from mixlens.outputs.tables.models import model_differences
+from mixlens.outputs.tables.replay import replay_design, replay_search
 from mixlens.outputs.tables.screening import screening
 
 SHAPE = Feature("FS", "Fibre type", categorical=True, level_labels={"S": "straight", "H": "hooked"})
@@ -167,6 +169,18 @@ def test_each_validation_shows_its_own_best_rival_with_the_same_inputs(uhpc):
 
 def test_the_result_is_not_given_the_papers_symbol_for_tension():
     assert style.feature_labels(["FS", "TS"], SCHEMA) == ["Fibre type, FS", "Strength"]
+
+
+def test_a_replay_in_one_lab_is_not_drawn():
+    def drawn(labs):
+        runs = pd.DataFrame({"source": range(labs), "replay": "search", "method": "suggested"})
+        runs = runs.assign(casts=2.0, met=np.nan, saving=np.nan)
+        no_trials = pd.DataFrame(columns=["rmse_low"])
+        return replay(no_trials, replay_search(runs, 0), replay_design(runs, 0), SCHEMA)
+
+    assert [axes.get_xlabel()[-7:] for axes in drawn(4).axes] == ["Labs: 4"]
+    with pytest.raises(NothingToShowError):
+        drawn(1)
 
 
 def titles(runs, data):

@@ -20,7 +20,8 @@ def replay(
     schema: Schema,
 ) -> Figure:
     """Choosing mixes in labs that the model had not seen. Blue bars are what `mixlens suggest` and
-    `mixlens design` do. Lines are 95% intervals from resampling labs."""
+    `mixlens design` do. Lines are 95% intervals from resampling labs. A replay in too few labs for
+    an interval has no panel."""
     error = with_unit("RMSE after three trial mixes", schema.target.unit)
     parts = [
         (replay_trials, "rmse", 1, error),
@@ -28,9 +29,13 @@ def replay(
         (replay_design, "met", 100, "Picks that reached the median (%)"),
         (replay_design, "saving", 100, "CO₂ saved by the picks (%)"),
     ]
-    shown = [part for part in parts if len(part[0])]
+    shown = [
+        (table, column, factor, label)
+        for table, column, factor, label in parts
+        if table[f"{column}_low"].notna().any()
+    ]
     if not shown:
-        raise NothingToShowError("No lab has enough mixes to replay.")
+        raise NothingToShowError("Too few labs have enough mixes to replay.")
     figure, axes = panels(len(shown), 2, 1.6)
     for panel, (table, column, factor, label) in zip(axes, shown, strict=True):
         _bars(panel, table, factor * table[[column, f"{column}_low", f"{column}_high"]])
