@@ -1,9 +1,11 @@
-"""Print the formula's RMSE on new sources, over three seeds: python benchmarks/formula.py"""
+"""Print the formula's RMSE on new sources: python benchmarks/formula.py [SEED ...]"""
+
+import sys
 
 import pandas as pd
 from harness import BUILT_IN, build, project
 
-SEEDS = (0, 1, 2)
+SEEDS = [int(word) for word in sys.argv[1:]] or [0, 1, 2]
 ONE_TERM = {
     "uhpc_tensile": "a + b*sqrt(FRI)",
     "uhpc_flexural": "a + b*sqrt(FRI)",
@@ -28,11 +30,11 @@ parts = {
 }
 metrics = pd.concat(parts, names=["study", "seed", "line"]).reset_index()
 new = metrics.query("validation == 'new_source' and model != 'brr'")
-print("RMSE on new sources, mean of three seeds")
+print("RMSE on new sources, mean over the seeds")
 print(new.pivot_table("rmse", "model", "study")[list(ONE_TERM)].round(3).to_string())
 print("\nEach seed")
 print(new.pivot_table("rmse", ["model", "seed"], "study")[list(ONE_TERM)].round(3).to_string())
 print("\nThe formula found on all rows")
 for name in ONE_TERM:
-    front = pd.read_csv(folder / f"results/{name}-0/tables/formula.csv")
+    front = pd.read_csv(folder / f"results/{name}-{SEEDS[0]}/tables/formula.csv")
     print(f"{name}: {front.query('chosen')['formula'].item()}")
