@@ -17,6 +17,7 @@ from mixlens import models
 from mixlens.core.settings.style import FORMATS
 from mixlens.errors import InputError
 from mixlens.outputs.catalogue import catalogue
+from mixlens.project.attempts import Attempts
 from mixlens.project.config import load_studies, merge, read_config
 from mixlens.project.plan import DOWNLOADS, Plan
 from mixlens.project.task import make_task
@@ -49,7 +50,8 @@ PLANS = {plan.key: plan for study in STUDIES.values() for plan in study.possible
 BY_KEY = STUDIES | PLANS
 LITERATURE = [plan for plan in STUDIES.values() if plan.study.literature]
 USUAL = [plan for plan in STUDIES.values() if not plan.study.literature] or LITERATURE
-STUDY_FILES = ("report.html", "model.zip", "tables/audit.csv")
+STUDY_FILES = ("report.html", "model.zip", "tables/audit.csv", "stages/summary.json")
+STUDY_FILES += ("tables.xlsx", "tables.docx", "tables.tex")
 STAGES = "results/{plan}/stages/"
 LOGS = "logs/{plan}/"
 
@@ -95,12 +97,20 @@ def each_property(**inputs):
     return unpack(per_plan(gather))
 
 
-def task(script, **given):
-    """A job of scripts/<script>.py. `given` has a `per_plan` function for each setting of its own."""
+def attempts(*names):
+    return Attempts.read(Path(".snakemake/attempts", " ".join(names).replace("/", " ")))
+
+
+def task(script, step="", **given):
+    """A job of scripts/<script>.py. `given` has a `per_plan` function for each setting of its own.
+
+    A second rule of the same script needs a `step`, to tell their jobs apart.
+    """
 
     def make(plan, *wildcards):
         settings = {name: function(plan, *wildcards) for name, function in given.items()}
-        return make_task(SCRIPTS / f"{script}.py", plan, settings)
+        tried = attempts(step or script, plan.key, *wildcards)
+        return make_task(SCRIPTS / f"{script}.py", plan, settings, tried)
 
     return per_plan(make)
 

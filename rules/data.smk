@@ -17,6 +17,11 @@ def downloads(plan):
     return [path for path in map(Path, plan.input_digests) if path in pinned]
 
 
+def download_task(wildcards):
+    given = {"download": WANTED[wildcards.file]}
+    return make_task(SCRIPTS / "download.py", None, given, attempts("download", wildcards.file))
+
+
 checked = per_plan(lambda plan: f".snakemake/checked/{plan.name}.pickle")
 
 
@@ -29,7 +34,7 @@ rule download:
         file=one_of(WANTED),
     localrule: True
     params:
-        task=lambda w: make_task(SCRIPTS / "download.py", None, {"download": WANTED[w.file]}),
+        task=download_task,
     run:
         execute(params.task, input, output, log)
 
@@ -51,9 +56,6 @@ rule prepare:
         execute(params.task, input, output, log)
 
 
-# The next rules keep its task too: after a refusal, `prepare` has no record to compare with.
-
-
 rule publish:
     input:
         checked=checked,
@@ -68,7 +70,6 @@ rule publish:
     localrule: True
     params:
         task=task("publish"),
-        prepared=task("prepare"),
     run:
         execute(params.task, input, output, log)
 
@@ -85,7 +86,6 @@ checkpoint properties:
     localrule: True
     params:
         task=task("properties"),
-        prepared=task("prepare"),
     run:
         execute(params.task, input, output, log)
 
@@ -103,6 +103,5 @@ rule split:
     localrule: True
     params:
         task=task("split"),
-        prepared=task("prepare"),
     run:
         execute(params.task, input, output, log)

@@ -26,6 +26,8 @@ use rule table as first_table with:
         parquet=STAGES + "first/{name}.parquet",
     log:
         LOGS + "first/{name}.log",
+    params:
+        task=task("table", step="first_table", entry=lambda plan, name: TABLES[name]),
 
 
 rule first_look:

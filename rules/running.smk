@@ -27,17 +27,18 @@ def execute(task, input, output, log):
     inputs = {name: paths(files) for name, files in input.items()}
     outputs = {name: Path(file) for name, file in output.items()}
     order = Order(task.script, task.settings, inputs, outputs, Path(log[0]))
-    WORKERS.run(order, tell)
-    for edited in edited_since_digest(SCRIPTS / f"{task.script}.py", *task.loaded):
-        raise order.failure(f"{edited} was edited during the run. Run again.")
+    with task.attempts.counted():
+        WORKERS.run(order, tell)
+        for edited in edited_since_digest(SCRIPTS / f"{task.script}.py", *task.loaded):
+            raise order.failure(f"{edited} was edited during the run. Run again.")
     for path in outputs.values():
         if path.parts[0] == "results" and "stages" not in path.parts[2:]:
             Ledger(path.parts[1]).record(path)
 
 
 def current_files():
-    jobs = workflow.dag.jobs
-    return {Path(f) for job in jobs if workflow.dag.noneedrun_finished(job) for f in job.output}
+    done = filter(workflow.dag.noneedrun_finished, workflow.dag.jobs)
+    return {Path(file) for job in done for file in job.output if os.path.exists(file)}
 
 
 def is_finished():

@@ -99,3 +99,15 @@ def test_data_in_the_place_of_a_result_are_refused(made, original):
     made.configure({"uhpc": original[1]["uhpc"] | {"data": "link.csv"}})
     assert "link.csv: a run would overwrite it" in made.run(ROWS, fails=True)
     assert (made.folder / ROWS).read_bytes() == (made.folder / "uhpc.csv").read_bytes()
+
+
+def test_a_job_that_failed_runs_again_though_its_old_table_stands(made, original):
+    table = "results/uhpc/tables/formula.csv"
+    made.run(table)
+    wrong = {"generations": 3, "own": {"mine": {"expression": "2 * nothing"}}}
+    made.configure({"uhpc": original[1]["uhpc"] | {"formula": wrong}})
+    for _ in range(2):
+        assert "unknown input 'nothing'" in made.run(table, fails=True)
+    made.configure(original[1])
+    made.run(table)
+    assert made.pending(table) == set()

@@ -10,6 +10,7 @@ from mixlens.core.settings.preparation import Preparation
 from mixlens.core.signature import signature
 from mixlens.fitting.choice import Choice
 from mixlens.outputs.catalogue import Output
+from mixlens.project.attempts import Attempts
 from mixlens.project.plan import Plan
 
 
@@ -19,9 +20,12 @@ class Task(NamedTuple):
     loaded: tuple[str, ...]
     """The modules that the job loads by name, and that its imports therefore do not show."""
     code: str
+    attempts: Attempts
 
 
-def make_task(script: Path, plan: Plan | None, given: Mapping[str, object]) -> Task:
+def make_task(
+    script: Path, plan: Plan | None, given: Mapping[str, object], attempts: Attempts
+) -> Task:
     """Give a script only the settings it asks for, so that others can change without a rerun.
 
     They come from its rule, if `given` there, or else from the plan.
@@ -32,7 +36,7 @@ def make_task(script: Path, plan: Plan | None, given: Mapping[str, object]) -> T
     settings = {name: plan.setting(name) for name in names if plan and name not in given}
     settings |= given
     loaded = tuple(sorted({module for value in settings.values() for module in _loads(value)}))
-    return Task(script.stem, settings, loaded, code_digest(script, *loaded))
+    return Task(script.stem, settings, loaded, code_digest(script, *loaded), attempts)
 
 
 def _asked_for(script: Path) -> Iterator[str]:
