@@ -53,8 +53,7 @@ def test_a_likely_slip_gets_no_number_and_no_batch_sheet(new_tab):
 
 def test_a_material_of_ones_own_reaches_the_batch_sheet(new_tab, tmp_path):
     tab = new_tab("concrete", "materials")
-    tab.page.get_by_text("Add a material").click()
-    tab.choose("Material", "Calcined clay", "Add: ")
+    tab.choose("Add a material", "Calcined clay", "Add: ")
     tab.type("Density (kg/m³)", 2600)
     tab.press("Add the material")
     tab.type("Calcined clay, density (kg/m³)", "")
@@ -115,7 +114,9 @@ def test_the_page_reads_plainly(new_tab):
 
     bars = tab.page.get_by_test_id("stVegaLiteChart").locator("[aria-roledescription=bar]")
     bars.first.wait_for()
-    labels = [bar.get_attribute("aria-label").replace("\N{MINUS SIGN}", "-") for bar in bars.all()]
+    tab.type(FIBRE, 0.5)
+    drawn = sorted(bars.all(), key=lambda bar: bar.bounding_box()["y"])
+    labels = [bar.get_attribute("aria-label").replace("\N{MINUS SIGN}", "-") for bar in drawn]
     sizes = [abs(float(re.search(r"\(MPa\): (\S+);", label)[1])) for label in labels]
     assert sizes == sorted(sizes, reverse=True)
 

@@ -82,6 +82,14 @@ def test_an_edit_of_a_row_that_another_tab_changed_is_refused(sheet):
     assert results(sheet) == ["41.5"]
 
 
+def test_rows_past_the_limit_are_refused_and_leave_the_table_usable(sheet, monkeypatch):
+    monkeypatch.setattr("mixlens.app.trial_sheet.MAX_TRIALS", 2)
+    sheet.add([trial(40)])
+    with pytest.raises(InputError, match="up to 2"):
+        sheet.add([trial(41), trial(42)])
+    assert results(sheet) == ["40"]
+
+
 def test_a_failed_save_leaves_the_sheet_whole(sheet, monkeypatch):
     def locked_by_excel(*_):
         raise PermissionError(13, "Permission denied")
@@ -142,13 +150,20 @@ def test_a_materials_file_is_edited_by_any_of_its_names_and_stays_readable(predi
     materials.saved.path.write_text("material,price_per_kg\nGGBS,0.07\n")
     materials.set_figure("slag", "price_per_kg", "0,08")
     materials.add("Zeolite", "scm", "2200")
-    for label, density in (("Pumice", ""), ("Pumice", "2,4"), ("Source", "2400"), ("?", "2400")):
+    for label, density in (("Pumice", ""), ("Pumice", "2,4"), ("Slump", "2400"), ("?", "2400")):
         with pytest.raises(InputError):
             materials.add(label, "scm", density)
     assert materials.saved.read() == [
         {"material": "GGBS", "price_per_kg": "0.08"},
         {"material": "Zeolite", "role": "scm", "density_kg_m3": "2200"},
     ]
+
+
+def test_the_starting_mix_is_not_scaled_out_of_the_data(predictors, tmp_path):
+    (dense := tmp_path / "dense.csv").write_text("material,density\nsand,4500\ngravel,4500\n")
+    predictor = predictors["concrete"].with_materials(dense)
+    form = Form(predictor)
+    assert predictor.predict(form.mix_table(form.starting_mix()))["in_domain"].all()
 
 
 @given(hundredths=st.integers(1, 10**6))

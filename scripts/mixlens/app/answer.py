@@ -15,6 +15,10 @@ SUMS = {
     "co2_kg_m3": ("CO₂", "kg/m³"),
     "cost_per_m3": ("Cost", "per m³"),
 }
+OF_THE_CONTROL = (
+    "The strength is the ratio times the control's. If you change the water, the binder or the "
+    "aggregate, give the strength of that control."
+)
 MOST_FAULTS = 2
 """The answer stays in view, and must not cover the fields, which show every fault."""
 
@@ -77,6 +81,8 @@ def assumptions(bench: Bench) -> list[str]:
     weighed, materials = masses(bench), bench.predictor.materials
     unusual = [complaint(problem) for problem in bench.mix.unusual]
     notes = [*unusual, *bench.mix.notes, *physical.assumptions(weighed, materials)]
+    if bench.predictor.recipe.relative_to:
+        notes.insert(0, OF_THE_CONTROL)
     for total, figure in FIGURES.items():
         if lacking := physical.lacking(weighed, materials, figure):
             labels = ", ".join(materials[name].label.lower() for name in lacking)

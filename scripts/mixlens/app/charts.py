@@ -15,7 +15,7 @@ def reasons(values: pd.Series, title: str) -> alt.Chart:
         .mark_bar()
         .encode(
             x=alt.X("change:Q", title=title),
-            y=alt.Y("input:N", sort=None, title=None, axis=alt.Axis(labelLimit=190)),
+            y=alt.Y("input:N", sort=list(values.index), title=None, axis=alt.Axis(labelLimit=190)),
             color=alt.condition("datum.change > 0", alt.value(BLUE), alt.value(RED)),
             tooltip=["input:N", alt.Tooltip("change:Q", format="+.2f")],
         )
@@ -51,12 +51,7 @@ def trade_off(table: pd.DataFrame, x_title: str, y_title: str, kinds: dict[str, 
         .encode(
             x=alt.X("x:Q", title=x_title, scale=alt.Scale(zero=False, padding=15)),
             y=alt.Y("y:Q", title=y_title, scale=alt.Scale(zero=False, padding=15)),
-            color=alt.Color(
-                "kind:N",
-                title=None,
-                scale=colours,
-                legend=legend,
-            ),
+            color=alt.Color("kind:N", title=None, scale=colours, legend=legend),
             size=alt.condition("datum.picked", alt.value(320), alt.value(130)),
             strokeWidth=alt.condition("datum.picked", alt.value(2.5), alt.value(0)),
             tooltip=[

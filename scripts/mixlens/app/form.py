@@ -142,14 +142,16 @@ class Form:
 
 
 def _typical_mix(predictor: Predictor) -> pd.Series:
-    """Return a mix from the middle of the data, scaled to fill a cubic metre."""
+    """Return a mix from the middle of the data, scaled to a cubic metre if it stays inside."""
     mix, materials = predictor.mixes.loc[[predictor.main.domain.typical_row]], predictor.materials
     masses = predictor.describe(mix).masses
     fibers = masses.filter(materials.named(MaterialRole.FIBER))
     volume, of_fibers = (
         physical.volume_m3(m, materials).fillna(0).item() for m in (masses, fibers)
     )
+    scaled = mix.copy()
     if volume:
         weighed = [c.name for c in predictor.layout.inputs if c.kind == "mass" and not c.unit]
-        mix[weighed] *= (1 - of_fibers) / (volume - of_fibers)
-    return mix.iloc[0]
+        scaled[weighed] *= (1 - of_fibers) / (volume - of_fibers)
+    is_inside = predictor.main.domain.within_ranges(predictor.describe(scaled)).all()
+    return (scaled if is_inside else mix).iloc[0]

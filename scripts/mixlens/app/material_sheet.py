@@ -10,6 +10,7 @@ from mixlens.errors import InputError
 from mixlens.mix.materials import Materials
 from mixlens.mix.materials_file import meant_material, read_figure, read_materials
 from mixlens.predict import Predictor
+from mixlens.sheet.headers import match_headers
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import CellError
 
@@ -26,7 +27,7 @@ class MaterialSheet:
     saved: SavedSheet
     trained: Predictor
 
-    def read_figure(self, name: str, figure: str, text: str) -> str:
+    def as_saved(self, name: str, figure: str, text: str) -> str:
         """Return a typed figure as it is saved, or raise a CellError."""
         number = as_typed(read_figure(figure, text))
         if figure == DENSITY and not number and name not in self.trained.materials:
@@ -36,7 +37,7 @@ class MaterialSheet:
     def set_figure(self, name: str, figure: str, text: str) -> None:
         with self._change() as rows:
             row = self._row(rows, name)
-            row[figure] = self.read_figure(name, figure, text)
+            row[figure] = self.as_saved(name, figure, text)
             if len(filled(row)) == 1:
                 row.clear()
 
@@ -46,14 +47,16 @@ class MaterialSheet:
         name = meant_material(label, known)
         if name in known:
             cells = {ROLE: str(known[name].role)}
-        elif not name or name in (column.name for column in self.trained.layout.columns):
-            raise InputError("material", "give the material another name.")
+        elif not name or match_headers([name], self.trained.layout.columns, {}).positions:
+            raise InputError("material", f"'{label}' cannot name a material. Choose another name.")
+        elif not density.strip():
+            raise InputError("density", "give the material's density.")
         else:
             try:
-                number = self.read_figure(name, DENSITY, density)
+                density = self.as_saved(name, DENSITY, density)
             except CellError as error:
                 raise InputError("density", f"'{density}' {error}.") from None
-            cells = {MATERIAL: label, ROLE: role, DENSITY: number}
+            cells = {MATERIAL: label, ROLE: role, DENSITY: density}
         with self._change() as rows:
             self._row(rows, name).update(cells)
 

@@ -69,6 +69,12 @@ def bullets(sentences: list[str]) -> str:
     return lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
 
 
+def show_notes(notes: list[str]) -> None:
+    """The engine calls mixes that come from no file "the table", which means nothing here."""
+    if notes:
+        st.caption(bullets([note.removeprefix("the table: ") for note in notes]))
+
+
 @contextmanager
 def shown_problems() -> Iterator[None]:
     try:

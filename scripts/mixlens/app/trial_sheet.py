@@ -8,6 +8,7 @@ from itertools import count
 from mixlens.app.form import NAME, Form
 from mixlens.app.workspace import Row, SavedSheet
 from mixlens.errors import InputError
+from mixlens.trained.trials import MAX_TRIALS
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,15 @@ class TrialSheet:
 
     def waiting(self) -> list[Row]:
         """Return the mixes that have no result yet."""
-        rows = filter(self._mix, self.saved.read())
-        return [row for row in rows if not any(map(self.form.is_result, row))]
+        return [row for row in self.saved.read() if self._mix(row) and not self._is_tested(row)]
 
     def add(self, new_rows: Iterable[Row]) -> int:
         """Return how many rows were new. Results and notes go into the row that lacked them."""
         added = 0
         with self._change() as rows:
             for new in new_rows:
-                alike = [row for row in rows if self._mix(row) == self._mix(new)]
+                mix = self._mix(new)
+                alike = [row for row in rows if self._mix(row) == mix]
                 if any(self._record(new) <= self._record(row) for row in alike):
                     continue
                 if waiting := [row for row in alike if self._completes(new, row)]:
@@ -33,6 +34,8 @@ class TrialSheet:
                 else:
                     rows.append({NAME: _free_name(rows)} | new)
                 added += 1
+            if sum(map(self._is_tested, rows)) > MAX_TRIALS:
+                raise InputError("trials", f"the table holds up to {MAX_TRIALS} tested mixes.")
         return added
 
     def add_empty(self) -> None:
@@ -63,6 +66,9 @@ class TrialSheet:
         """Return what makes two rows the same mix, in which a zero says no more than a blank."""
         cells = row.items() - self._record(row)
         return {name: text for name, text in cells if name != NAME and text != "0"}
+
+    def _is_tested(self, row: Row) -> bool:
+        return any(map(self.form.is_result, row))
 
     def _record(self, row: Row) -> set[tuple[str, str]]:
         """Return the row's results and notes."""

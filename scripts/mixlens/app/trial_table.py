@@ -13,7 +13,7 @@ from mixlens.app.bench import Bench
 from mixlens.app.edits import bound_key, button
 from mixlens.app.fields import download
 from mixlens.app.form import NAME, Form
-from mixlens.app.text import bullets, literal, sentence, shown_problems
+from mixlens.app.text import literal, sentence, show_notes, shown_problems
 from mixlens.app.workspace import Row, as_table
 from mixlens.core.findings import Finding
 from mixlens.data.ages import sheet_row
@@ -33,11 +33,8 @@ def edit_trials(bench: Bench) -> None:
         with st.container(), shown_problems():
             statuses = _statuses(bench)
         _editor(bench, statuses)
-        remarks = {
-            row: text for row, text in statuses.items() if text not in (USED, *EXPECTED.values())
-        }
-        if remarks:
-            st.caption(bullets([f"Row {row}: {text}" for row, text in remarks.items()]))
+        plain = (USED, *EXPECTED.values())
+        show_notes([f"Row {row}: {text}" for row, text in statuses.items() if text not in plain])
     else:
         st.info("Three tested mixes are a good start: they fit every answer to your lab.")
 

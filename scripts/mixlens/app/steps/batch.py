@@ -39,8 +39,8 @@ def show(bench: Bench) -> None:
     mixes = _predicted(bench, offers[which])
     if which == DESIGN:
         mixes = mixes.assign(**_promise(bench, picked))
-    if doubts := [why for why in mixes["why"] if why]:
-        st.warning(f"**Outside the data.** {bullets(doubts)}")
+    if doubts := [f"{mix}: {why}" for mix, why in mixes[[NAME, "why"]].to_numpy() if why]:
+        st.warning(f"**Outside the data.**\n\n{bullets(doubts)}")
 
     left, right = st.columns(2, gap="medium")
     with left:

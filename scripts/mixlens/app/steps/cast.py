@@ -9,7 +9,7 @@ from mixlens.app.candidates import choose_candidates
 from mixlens.app.edits import button
 from mixlens.app.fields import Fields, download
 from mixlens.app.goal import Question, edit_goal
-from mixlens.app.text import bullets
+from mixlens.app.text import show_notes
 from mixlens.design.requirements import Goal
 from mixlens.design.suggestions import USUAL_COUNT, suggest
 from mixlens.sheet.export import to_workbook
@@ -36,7 +36,7 @@ def show(bench: Bench) -> None:
             lambda: suggest(bench.lab, question.mixes, question.goal, count, question.vary), state
         )
     show_casts(bench, suggestion.sheet)
-    st.caption(bullets(suggestion.notes))
+    show_notes(suggestion.notes)
 
 
 def show_casts(bench: Bench, sheet: pd.DataFrame) -> None:

@@ -14,7 +14,7 @@ from mixlens.app.form import NAME
 from mixlens.app.goal import edit_goal
 from mixlens.app.mix_editor import start_from
 from mixlens.app.steps.cast import show_casts
-from mixlens.app.text import bullets, literal
+from mixlens.app.text import literal, show_notes
 from mixlens.design import wording
 from mixlens.design.batch import batch_workbook
 from mixlens.design.search import Design, design
@@ -46,7 +46,7 @@ def show(bench: Bench) -> None:
         _trade_off(fields, found, offered, row)
     with right:
         _picked(bench, found, offered.loc[[row]])
-    st.caption(bullets(found.notes))
+    show_notes(found.notes)
     with st.expander("The design beside its alternatives"):
         _compare(bench, found.mixes)
     if len(found.to_cast):

@@ -27,7 +27,6 @@ ROLES = {
     MaterialRole.AGGREGATE: "An aggregate",
     MaterialRole.ADMIXTURE: "An admixture",
 }
-"""A fibre has no field of its own: a mix names it as its type."""
 
 
 def show(bench: Bench) -> None:
@@ -44,13 +43,12 @@ def show(bench: Bench) -> None:
         if name in added and not _is_held(bench, name):
             label = f"Remove {literal(materials[name].label)}"
             button(label, partial(sheet.remove, name), type="tertiary", icon=":material/close:")
+    if bench.predictor.recipe.for_materials:
+        _add(bench, sheet)
     if others := [name for name in in_data if name not in in_mix]:
         with section("Materials that are not in my mix", bench.study, not in_mix):
             for name in others:
                 _figures(bench, sheet, materials[name])
-    if bench.predictor.recipe.for_materials:
-        with st.expander("Add a material"):
-            _add(bench, sheet)
 
 
 def _is_held(bench: Bench, name: str) -> bool:
@@ -80,7 +78,7 @@ def _figure(sheet: MaterialSheet, material: Material, figure: str, saved: str) -
         help=literal(material.source) if figure == "co2_kg_per_kg" else None,
     )
     try:
-        sheet.read_figure(material.name, figure, typed)
+        sheet.as_saved(material.name, figure, typed)
     except CellError as error:
         fault(f"'{typed}' {error}. It is not saved.")
 
@@ -94,20 +92,23 @@ def _add(bench: Bench, sheet: MaterialSheet) -> None:
         name = meant_material(label := typed.get("name", ""), materials)
         if name in in_form:
             return literal(f"My mix has a field for it already: {materials[name].label}.")
+        if name in materials.named(MaterialRole.FIBER):
+            return "A fibre needs no adding: name it as the fibre type under My mix."
         sheet.add(label, typed.get("role", MaterialRole.SCM), typed.get("density", ""))
         fields.saved.replace({})
         return "The material is added. Give its mass under My mix."
 
-    st.caption(
-        "It will count in the volume, CO₂, cost and batch sheet. The model has no data on it, so "
-        "a mix that holds it is outside the data."
-    )
     known = {
         m.label: m.label for m in materials.values() if m.role in ROLES and m.name not in in_form
     }
     with grid("material"):
-        label = fields.open_choice("name", "Material", known, placeholder="Pick or type one")
+        label = fields.open_choice("name", "Add a material", known, placeholder="Pick or type one")
         if label and meant_material(label, materials) not in materials:
             fields.choice("role", "It is", ROLES, MaterialRole.SCM)
             fields.text("density", "Density (kg/m³)")
-    button("Add the material", add, disabled=not label)
+    if label:
+        st.caption(
+            "It will count in the volume, CO₂, cost and batch sheet. The model has no data on it, "
+            "so a mix that holds it is outside the data."
+        )
+        button("Add the material", add)

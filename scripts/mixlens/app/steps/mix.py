@@ -8,7 +8,7 @@ from mixlens.app.answer import assumptions, show_answer
 from mixlens.app.bench import Bench, remembered
 from mixlens.app.fields import Fields
 from mixlens.app.mix_editor import edit_mix, offer_other_starts
-from mixlens.app.text import bullets, shown_problems
+from mixlens.app.text import show_notes, shown_problems
 from mixlens.core.schema import with_unit
 from mixlens.design.subjects import AGE
 from mixlens.design.sweep import sweep
@@ -28,8 +28,7 @@ def show(bench: Bench) -> None:
     with right:
         with shown_problems():
             _insight(bench)
-        if notes := assumptions(bench):
-            st.caption(bullets(notes))
+        show_notes(assumptions(bench))
 
 
 def _insight(bench: Bench) -> None:

@@ -9,7 +9,7 @@ from mixlens.app.edits import button
 from mixlens.app.fields import Fields, download, grid
 from mixlens.app.mending import is_of_a_header, uploaded_sheet
 from mixlens.app.mix_editor import edit_mix, recall_mix
-from mixlens.app.text import bullets, shown_problems
+from mixlens.app.text import show_notes, shown_problems
 from mixlens.app.trial_table import edit_trials
 from mixlens.app.upload import Upload, own_notes, usual_rows
 from mixlens.core.settings.reading import Reading
@@ -66,7 +66,7 @@ def _upload_results(bench: Bench) -> None:
         return
     if new.layout.engineered != bench.predictor.layout.engineered:
         raise InputError(upload.name, "to join the table, it needs the template's columns.")
-    st.caption(bullets([*new.notes, "Columns that are not used are kept as your notes."]))
+    show_notes([*new.notes, "Columns that are not used are kept as your notes."])
 
     def add() -> str:
         now = Upload(bench.workspace, upload.purpose)  # A cell may have been left without Enter.

@@ -9,7 +9,7 @@ from mixlens.app.bench import Bench, remembered
 from mixlens.app.fields import download
 from mixlens.app.form import NAME
 from mixlens.app.mending import uploaded_sheet
-from mixlens.app.text import bullets
+from mixlens.app.text import show_notes
 from mixlens.app.upload import Upload
 from mixlens.core.settings.reading import Reading
 from mixlens.sheet.export import to_bytes
@@ -53,5 +53,4 @@ def show(bench: Bench) -> None:
     if NAME in new.table.values:
         table.insert(0, "Mix", new.table.values[NAME])
     st.dataframe(table.rename_axis("Row"), placeholder="")
-    if new.notes:
-        st.caption(bullets(new.notes))
+    show_notes(new.notes)
