@@ -236,3 +236,12 @@ def test_water_is_found_from_its_ratio(draft, header, ratio, water):
 def test_a_sheet_in_the_folders_place_is_pointed_to_its_option(capsys):
     assert main(["init", UHPC_DEMO["data"]]) == 1
     assert "mixlens init FOLDER --data" in capsys.readouterr().err
+
+
+def test_bare_gradings_and_a_pair_of_cubes_beside_an_early_strength(draft):
+    table = {"Cement": CEMENT, "Water": 175, "0/4": 1150 - CEMENT, "4/20": 1050, "7d": STRENGTH}
+    table |= {"28d (1)": STRENGTH + 9, "28d (2)": STRENGTH + 11, "56d shrinkage": 300}
+    columns = draft(table).columns
+    assert (columns["sand"], columns["coarse_aggregate"]) == (["0/4"], ["4/20"])
+    assert columns["compressive_28d_mpa"] == ["28d (1)", "28d (2)"]
+    assert "compressive_56d_mpa" not in columns

@@ -36,7 +36,8 @@ _PHRASES = {
 _NOT_COMPRESSIVE = re.compile("flex|bend|rupture|split|tens|modulus", re.IGNORECASE)
 _SHARES = (Dimension.PERCENT, Dimension.DOSE)
 _MOST_FIBER_PCT = 12
-_GRAIN = re.compile(r"(?:\d+ ?[/-] ?)?(\d\d?) ?mm(?: \(kg.*\))?")
+_GRAIN = re.compile(r"(?=.*mm|\d+/)(?:(?P<least>\d+) ?[/-] ?)?(?P<most>\d\d?)(?: ?mm)?(?: \(kg.*)?")
+_ONLY_A_SPECIMEN = re.compile(r" ((cube|cyl|cylinder|strength|avg|average|mean|mpa|psi|[a-c]) )* ?")
 _LARGEST_SAND_MM = 5
 
 
@@ -143,13 +144,13 @@ class ColumnDraft:
                     self._take(column, header, "guessed from a word in the header")
 
     def _guess_by_grain(self) -> None:
-        """A plant may head its stone by the size alone, as "20 mm" and "4/10 mm (kg)"."""
-        column = self._columns.get("coarse_aggregate")
+        """A plant may head an aggregate by its size alone, as "20 mm", "4/10 (kg)" and "0/4"."""
         for header in self._spare:
-            size = _GRAIN.fullmatch(plain(header.text))
-            is_coarse = size and int(size[1]) > _LARGEST_SAND_MM
-            if column and is_coarse and header.holds_numbers:
-                self._take(column, header, "guessed from the size in the header")
+            if (size := _GRAIN.fullmatch(plain(header.text))) and header.holds_numbers:
+                is_coarse = int(size["most"]) > _LARGEST_SAND_MM
+                column = self._columns.get("coarse_aggregate" if is_coarse else "sand")
+                if column and (is_coarse or size["least"] == "0"):
+                    self._take(column, header, "guessed from the size in the header")
 
     def _may_be(self, column: Column, header: Header) -> bool:
         stated = stated_unit(header.text)
@@ -191,9 +192,9 @@ class ColumnDraft:
 
     def _guess_result(self) -> None:
         column = self._columns[self.layout.measured[0]]
-        if any(self._columns[name].kind == "strength" for name in self.results):
-            return
         numeric = [h for h in self._spare if h.holds_numbers and fits(column, h.text)]
+        if any(self._columns[name].kind == "strength" for name in self.results):
+            numeric = [h for h in numeric if self._is_a_further_age(column, h)]
         if column.about.startswith("Compressive"):
             numeric = [h for h in numeric if not _NOT_COMPRESSIVE.search(h.text)]
         by_age: dict[Column, list[Header]] = {}
@@ -203,6 +204,13 @@ class ColumnDraft:
             by_age.setdefault(at_age, []).append(header)
         for at_age, results in by_age.items():
             self._take(at_age, main_result(results), f"is this the {at_age.about.lower()}?")
+
+    def _is_a_further_age(self, column: Column, header: Header) -> bool:
+        """Beside a strength that was found, only a header such as "56d cube 1" is guessed at."""
+        days, rest = split_age(header.text)
+        if not (days and column.by_age and _ONLY_A_SPECIMEN.fullmatch(words_of(rest))):
+            return False
+        return not {column.name, aged_column(column, days).name} & set(self.found)
 
     def _gather_replicates(self) -> None:
         for name in (name for name in self.results if self._columns[name].kind == "strength"):
