@@ -4,6 +4,7 @@ import io
 import re
 import shlex
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -12,10 +13,14 @@ import pytest
 
 from mixlens.cli import main
 from mixlens.design.batch import batch_table, batch_workbook
+from mixlens.design.request import Request
 from mixlens.design.requirements import Goal
 from mixlens.design.search import design
+from mixlens.design.subjects import Subjects
+from mixlens.design.suggestions import suggest
 from mixlens.errors import InputError
-from mixlens.simulate.concrete import AVERAGE_LAB, draw_lab, draw_mixes, measure
+from mixlens.predict import Predictor
+from mixlens.simulate.concrete import AVERAGE_LAB, draw_lab, draw_mixes, measure, true_results
 from mixlens.simulate.designing import START, design_in_labs, true_chance
 from support import ROOT
 
@@ -147,7 +152,8 @@ def test_a_material_of_the_users_own_is_weighed_and_named(lab, tmp_path):
         ({"require": "comprssive>=40"}, (), "The nearest is 'compressive'"),
         ({"require": "flow>=200"}, (), "no data on flow"),
         ({"require": "slump@7>=100"}, (), "takes no age"),
-        ({"require": "compressive>=5000 psi"}, (), "in MPa, not in psi"),
+        ({"require": "compressive@1>=10"}, (), "at 3 to 90 days, not 1"),
+        ({"require": "compressive>=50 mm"}, (), "in MPa, not in mm"),
         ({"require": 40, "minimize": "cost"}, (), "needs a price for cement"),
         ({"require": ["compressive@7>=60", "compressive<=50"]}, (), "does not fall with age"),
         ({"require": ["compressive@28>=60", "fc<=50"]}, (), "contradict"),
@@ -172,12 +178,57 @@ def test_without_trials_a_design_meets_its_goal_at_least_as_often_as_it_says(lab
     assert met >= best["chance"].item() >= 0.9
 
 
-def test_after_three_trials_designs_hold_and_are_within_a_quarter_of_the_true_least_co2(lab):
-    labs = design_in_labs(lab.predictor, GOAL, labs=10)
+@pytest.mark.parametrize(
+    ("goal", "most_co2"),
+    # The aim is 15% over the true least, which a goal of two results misses.
+    [(Goal.parse("compressive>=35"), 1.15), (GOAL, 1.25)],
+)
+def test_after_three_trials_designs_hold_and_are_near_the_true_least_co2(lab, goal, most_co2):
+    labs = design_in_labs(lab.predictor, goal, labs=8)
     assert labs["found"].all()
-    assert labs["true_chance"].mean() > labs["chance"].mean() - 0.08
-    # The aim is 15%. The rival may go to the data's very extremes, which `design` leaves alone.
-    assert (labs["co2"] / labs["least_co2"]).mean() < 1.25
+    assert labs["true_chance"].mean() + 2 * labs["true_chance"].sem() > labs["chance"].mean()
+    assert (labs["co2"] / labs["least_co2"]).mean() < most_co2
+
+
+def test_a_design_far_from_every_trial_keeps_a_wider_margin_than_its_interval(lab):
+    rich = pd.concat([MIX.assign(cement=cement, water=150) for cement in (380, 400, 420)])
+    tried = lab.predictor.lab(rich.assign(compressive_mpa=true_results(rich).iloc[:, 0].to_numpy()))
+    result = design(tried, MIX, Goal.parse("compressive>=30", confidence=0.95))
+    assert result.mixes["compressive_lower"].iloc[0] > 32
+
+
+def test_a_design_goes_to_the_datas_extreme_only_after_a_trial_there(lab):
+    goal, least = Goal.parse("compressive>=25"), lab.predictor.mixes["cement"].min()
+    sheet = suggest(lab, MIX, goal).sheet
+    tried = lab.predictor.lab(sheet.assign(**true_results(sheet)))
+    before, after = (design(own, MIX, goal).mixes["cement"].iloc[0] for own in (lab, tried))
+    assert sheet["cement"].min() == after == least < before
+
+
+def test_a_limit_may_be_in_another_unit(lab):
+    goal = Goal.parse(["compressive>=5000 psi", "slump>=4 in", "cement<=600 lb/yd3"])
+    strength, slump, cement = Subjects(lab.predictor).resolve(goal).requirements
+    limits = strength.at_least, slump.at_least, cement.at_most
+    assert limits == pytest.approx((34.474, 101.6, 355.97), rel=1e-4)
+
+
+def test_what_makes_the_mix_workable_is_kept_unless_the_goal_speaks_for_it(lab):
+    def least(own, *limits):
+        request = Request.read(own, MIX, Goal.parse(["compressive>=35", *limits]), ())
+        return request.space.mixes[["water", "superplasticizer"]].min().tolist()
+
+    saved = lab.predictor.saved
+    blind = Predictor(replace(saved, properties={"compressive": saved.properties["compressive"]}))
+    assert least(lab) == [146, 2.5]
+    assert least(lab, "slump>=50") == [146, 0]
+    assert least(blind.lab()) == [175, 2.5]
+    assert least(blind.lab(), "water>=160") == [160, 2.5]
+
+
+def test_a_mortar_is_told_why_a_model_of_concretes_cannot_design_it(lab):
+    mortar = pd.DataFrame([{"cement": 500, "water": 250, "sand": 1500}])
+    with pytest.raises(InputError, match=r"outside the data: .*Sand 1500 is outside"):
+        design(lab, mortar.assign(coarse_aggregate=0, superplasticizer=0), Goal.parse(30))
 
 
 def test_the_worked_example(trained, tmp_path, monkeypatch):

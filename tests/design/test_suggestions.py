@@ -9,6 +9,7 @@ import pytest
 from mixlens.core.settings.fitting import NewLabReplay
 from mixlens.design.replay import casts_to_find_the_strongest, replay, unseen_labs
 from mixlens.design.requirements import Goal
+from mixlens.design.search import design
 from mixlens.design.suggestions import suggest
 from mixlens.errors import InputError
 from mixlens.fitting.new_lab import recommend
@@ -48,6 +49,14 @@ def test_a_filled_sheet_serves_as_trials_and_is_not_suggested_again(
     assert not pd.concat([sheet, further]).duplicated(["cement", "water"]).any()
 
 
+@pytest.mark.parametrize(("study", "limit"), [("concrete", "compressive>=50"), ("ash", "30")])
+def test_mixes_that_wait_for_their_results_are_not_suggested_again(labs, study, limit):
+    lab, start, goal = labs[study], STARTS[study], Goal.parse(limit)
+    waiting = suggest(lab, start, goal).sheet
+    further = suggest(lab.predictor.lab(waiting), start, goal).sheet
+    assert not pd.concat([waiting, further]).drop(columns="mix").duplicated().any()
+
+
 def test_a_custom_study_gets_suggestions(tmp_path):
     random = np.random.default_rng(0)
     table = pd.DataFrame({"dose": random.uniform(0, 2, 60), "heat": random.uniform(20, 90, 60)})
@@ -77,6 +86,12 @@ def test_with_a_goal_the_strongest_candidate_comes_first(labs):
     assert sheet["cement"].item() == strongest["cement"].item()
     with pytest.raises(InputError, match="breaks a limit"):
         suggest(lab, mixes, Goal.parse("cement>=900"))
+
+
+def test_casts_for_least_co2_are_bolder_than_the_design_that_needs_none(labs):
+    lab, goal = labs["concrete"], Goal.parse("compressive>=50")
+    casts = lab.predictor.predict(suggest(lab, STARTS["concrete"], goal).sheet)
+    assert (casts["co2_kg_m3"] < design(lab, STARTS["concrete"], goal).mixes["co2_kg_m3"][0]).all()
 
 
 @pytest.fixture(scope="module")

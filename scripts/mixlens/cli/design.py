@@ -108,7 +108,8 @@ def _tables(result: "Design") -> list[str]:
     texts = []
     if len(mixes := result.trade_off) > 1:
         every = -(-len(mixes) // TRADE_OFF_LINES)
-        shown = mixes.iloc[::every].filter(["mix", *result.axes, "chance"])
+        rows = mixes.index.isin([*mixes.index[::every], result.mixes.index[0]])
+        shown = mixes[rows].filter(["mix", *result.axes, "chance"])
         texts.append(_text("The trade-off (-o FILE.xlsx has its masses):", shown))
     if len(result.to_cast):
         varied = result.request.space.varied

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from mixlens.design.ranges import blend_space, weighed_columns
+from mixlens.core.settings.material import MaterialRole
+from mixlens.design.ranges import Leeway, blend_space, weighed_columns
 from mixlens.design.requirements import Goal
 from mixlens.design.space import Space
 from mixlens.design.subjects import Subjects
@@ -14,7 +15,12 @@ MOST_LISTED = 20_000
 
 
 def candidate_space(
-    new: NewMixes, subjects: Subjects, goal: Goal, vary: list[str], trials: pd.DataFrame
+    new: NewMixes,
+    subjects: Subjects,
+    goal: Goal,
+    vary: list[str],
+    trials: pd.DataFrame,
+    to_cast: bool,
 ) -> Space:
     if new.layout.engineered != subjects.predictor.layout.engineered:
         names = ", ".join(subjects.variables)
@@ -24,7 +30,15 @@ def candidate_space(
         return _listed(new, asked)
     if reasons := _unsound(new):  # Every design would inherit a slip in the starting mix.
         raise InputError(new.sheet.path, *reasons)
-    return _around(new, subjects, goal, asked, trials)
+    varied = _varied(new, subjects, goal, asked)
+    if len(varied) == 1:
+        return sweep_space(new, subjects, varied[0])
+    if subjects.predictor.recipe.relative_to:
+        problem = "vary one column at a time: this study compares a mix with its one control."
+        raise InputError("vary", problem)
+    wetting = [] if asked else _keeping_it_workable(subjects, goal)
+    kept = tuple(name for name in varied if name in wetting)
+    return blend_space(new, subjects, goal, Leeway(varied, kept, trials, to_cast))
 
 
 def _unsound(new: NewMixes) -> list[str]:
@@ -52,19 +66,13 @@ def _listed(new: NewMixes, varied: tuple[str, ...]) -> Space:
     return Space(new, mixes, notes=notes)
 
 
-def _around(
-    new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...], trials: pd.DataFrame
-) -> Space:
+def _varied(
+    new: NewMixes, subjects: Subjects, goal: Goal, asked: tuple[str, ...]
+) -> tuple[str, ...]:
     # A fibre is a material by its name, but a mix states it by its volume.
     columns = {name: column for column, name in weighed_columns(new.imputed, subjects).items()}
     varied = tuple(dict.fromkeys(subjects.variable(columns.get(name, name)) for name in asked))
-    varied = varied or _usually_varied(new, subjects, goal)
-    if len(varied) == 1:
-        return sweep_space(new, subjects, varied[0])
-    if subjects.predictor.recipe.relative_to:
-        problem = "vary one column at a time: this study compares a mix with its one control."
-        raise InputError("vary", problem)
-    return blend_space(new, subjects, goal, varied, trials)
+    return varied or _usually_varied(new, subjects, goal)
 
 
 def _usually_varied(new: NewMixes, subjects: Subjects, goal: Goal) -> tuple[str, ...]:
@@ -82,3 +90,16 @@ def _usually_varied(new: NewMixes, subjects: Subjects, goal: Goal) -> tuple[str,
         for column, material in weighed_columns(new.imputed, subjects).items()
         if start[column] > 0 or material in wanted
     )
+
+
+def _keeping_it_workable(subjects: Subjects, goal: Goal) -> list[str]:
+    """Water and admixtures cost strength or CO2, so a search that ignores the slump strips them.
+
+    The water may fall if the model can show what that does to the slump.
+    """
+    named = {one.subject for one in (*goal.requirements, goal.objective) if one}
+    if named & {*subjects.workability}:
+        return []
+    roles = [MaterialRole.ADMIXTURE, *([] if subjects.workability else [MaterialRole.WATER])]
+    wetting = subjects.predictor.materials.named(*roles)
+    return [name for name in wetting if name in subjects.variables and name not in named]

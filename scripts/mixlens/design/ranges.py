@@ -1,6 +1,6 @@
 """How far each material of a starting mix may go, when several change at once."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,17 @@ FIRST_SAMPLE = 1000
 OPTIONAL_ROLES = (MaterialRole.SCM, MaterialRole.FILLER, MaterialRole.ADMIXTURE, MaterialRole.FIBER)
 
 
+@dataclass(frozen=True)
+class Leeway:
+    """What may change in a starting mix. The materials that are `kept` may rise, but not fall."""
+
+    varied: tuple[str, ...]
+    kept: tuple[str, ...]
+    trials: pd.DataFrame
+    to_cast: bool
+    """A mix to cast may go to the data's extremes. A design follows only where a trial has been."""
+
+
 def weighed_columns(start: pd.DataFrame, subjects: Subjects) -> dict[str, str]:
     """Return the material whose amount each column of the mix states."""
     materials = subjects.predictor.materials
@@ -40,63 +51,66 @@ def weighed_columns(start: pd.DataFrame, subjects: Subjects) -> dict[str, str]:
     return columns
 
 
-def blend_space(
-    new: NewMixes, subjects: Subjects, goal: Goal, varied: tuple[str, ...], trials: pd.DataFrame
-) -> Space:
-    start, weighed = in_users_words(new.imputed, new), weighed_columns(new.imputed, subjects)
+def blend_space(new: NewMixes, subjects: Subjects, goal: Goal, leeway: Leeway) -> Space:
+    weighed, varied = weighed_columns(new.imputed, subjects), leeway.varied
     in_kg = [column for column, material in weighed.items() if column == material]
-    per_m3 = subjects.masses(new.imputed)[in_kg]
-    start = start.assign(**per_m3.round(1).mask(per_m3 < FINELY_WEIGHED_KG, per_m3.round(3)))
-    start[[fiber.mass for fiber in FIBERS if fiber.mass in start]] = np.nan  # The volume says it.
-    if weighed:
-        start[MASS_BASIS.name] = Basis.PER_CUBIC_METRE.value
-    if unstated := [column for column in in_kg if start[column].isna().any()]:
-        problem = f"give the mass of {', '.join(unstated)}: a design must fill a cubic metre."
-        raise InputError(new.sheet.path, problem)
+    start = _start_per_m3(new, subjects, in_kg)
     if missing := [c for c in varied if c.endswith("fiber_volume_pct") and c not in weighed]:
         raise InputError(new.sheet.path, needs_a_fiber(missing[0]))
     columns = tuple(dict.fromkeys([*(c for c in weighed if start[c].iloc[0] > 0), *varied]))
-    space = Space(new, start, varied, columns=columns)
+    space = Space(new, start, varied, columns=columns, kept=leeway.kept)
     amounts = space.amounts(start)[0]
     asked = _blend(space, subjects, weighed, amounts)
     limits = _limits(goal, space, subjects, weighed)
     _check_possible(asked, limits, space, goal)
+    at_least, at_most = np.where(np.isin(columns, leeway.kept), amounts, limits[0]), limits[1]
 
+    known = np.vstack([amounts, space.amounts(_per_m3(leeway.trials, in_kg, subjects))])
     ranges = [_tested_range(c, weighed.get(c), subjects) for c in columns]
-    (least, usual_low, usual_high, most), moves = np.array(ranges).T, asked.varied
-    # The user's own mix and limits may lie where few others do, though not outside all the data.
-    own = np.where(amounts > 0, amounts, usual_low)
-    low = np.maximum(np.minimum.reduce([usual_low, own, limits[1]]), least)
-    high = np.minimum(np.maximum.reduce([usual_high, own, limits[0]]), most)
+    (least, low, high, most), moves = np.array(ranges).T, asked.varied
+    if leeway.to_cast:
+        low, high = least, most
+    # The user's own mixes and limits may lie where few others do, though not outside all the data.
+    own = np.where(known > 0, known, low)
+    low = np.maximum(np.minimum.reduce([low, *own, at_most]), least)
+    high = np.minimum(np.maximum.reduce([high, *own, at_least]), most)
     tested = {c: (low[i], high[i]) for i, c in enumerate(columns) if moves[i] and most[i]}
-    known = np.vstack([amounts, space.amounts(_per_m3(trials, in_kg, subjects))])
+
     reach = np.array([_usual_change(c, weighed.get(c), subjects) for c in columns])
     nearest, farthest = known.min(axis=0) - reach, known.max(axis=0) + reach
-    low, high = (
-        np.clip(np.minimum(nearest, limits[1]), low, high),
-        np.clip(np.maximum(farthest, limits[0]), low, high),
-    )
+    low, high = np.clip([np.minimum(nearest, at_most), np.maximum(farthest, at_least)], low, high)
     trusted = {c: (nearest[i], farthest[i]) for i, c in enumerate(columns) if c in tested}
-    may_go = (asked.optional & (nearest <= 0)) | (amounts == 0) | (most == 0) | (limits[1] <= 0)
+
+    may_go = (asked.optional & (nearest <= 0)) | (amounts == 0) | (most == 0) | (at_most <= 0)
     blend = replace(
         asked,
-        low=np.where(moves, np.clip(limits[0], low, high), amounts),
-        high=np.where(moves, np.clip(limits[1], low, high), amounts),
-        optional=moves & (limits[0] <= 0) & may_go,
+        low=np.where(moves, np.clip(at_least, low, high), amounts),
+        high=np.where(moves, np.clip(at_most, low, high), amounts),
+        optional=moves & (at_least <= 0) & may_go,
         water_binder=_water_binder(goal),
     )
-    notes = [
-        f"The model has no data for {weighed.get(c, c)}, so the designs leave it out."
-        for i, c in enumerate(columns)
-        if moves[i] and c not in tested
-    ]
+    unknown = [subjects[weighed.get(c, c)].in_words for c in varied if c not in tested]
+    notes = [f"The model has no data for {name}, so the designs leave it out." for name in unknown]
     if not weighed:
         notes.append("This study knows no column as a material, so the volume is not balanced.")
     space = replace(space, blend=blend, tested=tested, trusted=trusted, notes=tuple(notes))
-    return replace(space, mixes=space.made_of(_first_sample(blend, amounts, space)))
+    return replace(space, mixes=space.made_of(_first_sample(blend, amounts, space, subjects)))
 
 
-def _first_sample(blend: Blend, start: np.ndarray, space: Space) -> np.ndarray:
+def _start_per_m3(new: NewMixes, subjects: Subjects, in_kg: list[str]) -> pd.DataFrame:
+    per_m3 = subjects.masses(new.imputed)[in_kg]
+    if unstated := [column for column in in_kg if per_m3[column].isna().any()]:
+        problem = f"give the mass of {', '.join(unstated)}: a design must fill a cubic metre."
+        raise InputError(new.sheet.path, problem)
+    start = in_users_words(new.imputed, new)
+    start = start.assign(**per_m3.round(1).mask(per_m3 < FINELY_WEIGHED_KG, per_m3.round(3)))
+    start[[fiber.mass for fiber in FIBERS if fiber.mass in start]] = np.nan  # The volume says it.
+    if in_kg:
+        start[MASS_BASIS.name] = Basis.PER_CUBIC_METRE.value
+    return start
+
+
+def _first_sample(blend: Blend, start: np.ndarray, space: Space, subjects: Subjects) -> np.ndarray:
     generator = np.random.default_rng(0)
     near = blend.near(start[None], FIRST_SAMPLE // 2, 0.2, generator)
     sample = np.vstack(
@@ -104,9 +118,10 @@ def _first_sample(blend: Blend, start: np.ndarray, space: Space) -> np.ndarray:
     )
     if not len(sample):
         problem = f"no amounts of {', '.join(space.varied)} that the data cover fill a cubic metre"
-        raise InputError(
-            space.new.sheet.path, f"{problem}. Check the masses, or vary more of them."
-        )
+        predictor = subjects.predictor
+        why = predictor.main.domain.why_outside(predictor.describe(space.new.imputed)).iloc[0]
+        cure = f"The mix is outside the data: {why}" if why else "Vary more of the masses"
+        raise InputError(space.new.sheet.path, f"{problem}. {cure}.")
     return sample
 
 

@@ -15,6 +15,7 @@ from mixlens.design.requirements import Goal, Objective, Requirement
 from mixlens.design.space import Space, described
 from mixlens.design.subjects import AGE, CO2, COST, Subjects, check_ages_agree
 from mixlens.errors import InputError
+from mixlens.labs.forecast import Floats
 from mixlens.labs.lab import LabView
 from mixlens.mix import physical
 from mixlens.predict import UserLab
@@ -25,6 +26,8 @@ from mixlens.trained.new_mixes import MixTable
 from mixlens.trained.outlook import Outlook
 
 FIGURES: dict[str, Figure] = {CO2: "co2_kg_per_kg", COST: "price_per_kg"}
+DOUBT_PER_STEP = 0.5
+"""How far off the predicted step from the closest trial's result may be, as a share of it."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ class Request:
     space: Space
 
     @classmethod
-    def read(cls, lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str]) -> Self:
+    def read(
+        cls, lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str], to_cast: bool = False
+    ) -> Self:
         subjects, new = Subjects(lab.predictor), lab.predictor.read(mixes).checked()
         goal = subjects.resolve(goal)
         ages = new.imputed.get(AGE, pd.Series()).dropna()
@@ -60,7 +65,8 @@ class Request:
         trials = (
             lab.trials.mixes if lab.trials and lab.trials.read.layout == new.layout else new.imputed
         )
-        return cls(lab, subjects, goal, candidate_space(new, subjects, goal, columns, trials))
+        space = candidate_space(new, subjects, goal, columns, trials, to_cast)
+        return cls(lab, subjects, goal, space)
 
     @property
     def objective(self) -> Objective:
@@ -96,11 +102,11 @@ class Request:
 
     @cached_property
     def tried(self) -> pd.DataFrame:
-        """The lab's trial mixes, each once, at the candidates' age."""
+        """The lab's trial mixes, tested or waiting, each once, at the candidates' age."""
         candidates = self.space.new.imputed
-        if not self.lab.trials:
+        if not (trials := self.lab.trials):
             return candidates.iloc[:0]
-        mixes = self.lab.trials.mixes.reindex(columns=candidates.columns)
+        mixes = pd.concat([trials.mixes, trials.waiting]).reindex(columns=candidates.columns)
         if self.subjects[self.subjects.main].takes_age:
             mixes[AGE] = candidates[AGE].mode().max()
         return mixes.drop_duplicates([column.name for column in self.space.new.layout.inputs])
@@ -120,25 +126,32 @@ class Request:
         )
 
     def wary_outlook(self, mixes: Description, test: Test) -> Outlook:
-        """Allow for a free search, which ends where the model errs most in the user's favour.
+        """Allow for a free search, which ends where few mixes of the data are.
 
-        It can exploit only the doubt that a mix has beyond the best-known of the user's own
-        mixes, so that doubt counts twice.
+        There the model understates what a change of mix does. Nor do trials that agree show a calm
+        lab, for they were chosen to be alike.
         """
         outlook = self.outlook(mixes, test)
-        if self.space.blend is None:
+        if self.space.blend is None or not len(tried := self._tried_centres[test]):
             return outlook
-        variance = outlook.forecast.spread**2
-        added = np.maximum(variance - self._least_spreads[test] ** 2, 0)
-        return replace(
-            outlook, forecast=replace(outlook.forecast, spread=np.sqrt(variance + added))
-        )
+        forecast = outlook.forecast
+        step = np.abs(forecast.centre[:, None] - tried).min(axis=1)
+        spread = np.hypot(forecast.spread / min(outlook.inflation, 1), DOUBT_PER_STEP * step)
+        return replace(outlook, forecast=replace(forecast, spread=spread))
 
     @cached_property
-    def _least_spreads(self) -> dict[Test, float]:
-        own = pd.concat([self.space.new.imputed, self.tried], ignore_index=True)
-        known = self.lab.predictor.describe(own.assign(source=own["source"].iloc[0]))
-        return {test: self.outlook(known, test).forecast.spread.min() for test in self.tests}
+    def _tried_centres(self) -> dict[Test, Floats]:
+        """What each test would give of the trial mixes that have a result for its property."""
+        if not self.lab.trials:
+            return dict.fromkeys(self.tests, np.empty(0))
+        trials, centres = self.lab.trials.used, {}
+        own_age = self.space.new.imputed.iloc[0].get(AGE)
+        for test in self.tests:
+            target = self.lab.predictor.model(self.subjects.key(test.property)).schema.target
+            tested = trials.take(trials.features[target.name].notna())
+            at_age = Test(test.property, test.age_days or own_age)
+            centres[test] = self.outlook(tested, at_age).forecast.centre
+        return centres
 
     def view(self, mixes: Description, property_name: str) -> LabView:
         key = self.subjects.key(property_name)

@@ -34,7 +34,7 @@ class Requirement:
     at_most: float = math.inf
     age_days: float | None = None
     unit: str = ""
-    """The unit that the user wrote, if any. It must be the subject's own."""
+    """The unit that the user wrote, if any."""
 
     def __post_init__(self) -> None:
         if not any(map(math.isfinite, self.limits)) or any(map(math.isnan, self.limits)):
@@ -51,7 +51,8 @@ class Requirement:
             return cls(MAIN_RESULT, float(text))
         match = re.fullmatch(_SUBJECT + _LIMIT, text.strip(), re.IGNORECASE)
         if not match:
-            raise InputError("requirements", f"cannot read '{text}'. Write it like {_EXAMPLES}.")
+            problem = f"cannot read '{text}'. Write it like {_EXAMPLES}"
+            raise InputError("requirements", f"{problem}, and in a shell put it in quotes.")
         value = float(match["value"])
         limits = (value, math.inf) if match["sign"] in (">=", "≥") else (-math.inf, value)
         return cls(match["subject"], *limits, _age(match), match["unit"] or "")

@@ -27,6 +27,8 @@ class Space:
     blend: Blend | None = None
     columns: tuple[str, ...] = ()
     """The columns whose amounts the blend sets."""
+    kept: tuple[str, ...] = ()
+    """The varied columns that do not fall below the starting mix's, to keep it workable."""
     tested: dict[str, tuple[float, float]] = field(default_factory=dict)
     """The range of the data that each varied column was kept within."""
     trusted: dict[str, tuple[float, float]] = field(default_factory=dict)

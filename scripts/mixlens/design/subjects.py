@@ -14,12 +14,13 @@ from mixlens.errors import InputError, nearest
 from mixlens.mix import physical
 from mixlens.mix.materials import Materials
 from mixlens.predict import Predictor
-from mixlens.sheet.units import name_key
+from mixlens.sheet.units import find_unit, name_key
 from mixlens.trained.description import Description
 
 CO2, COST, BINDER, WATER_BINDER, WATER_CEMENT = "co2", "cost", "binder", "w/b", "w/c"
 AGE = "age_days"
 PER_M3 = "kg/m³"
+WORKABILITY = ("slump", "flow")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Subject:
     unit: str = ""
     takes_age: bool = False
     aliases: tuple[str, ...] = ()
+
+    @property
+    def in_words(self) -> str:
+        """The label inside a sentence. Abbreviations, such as CO₂, keep their capitals."""
+        label = self.label
+        return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
 TOTALS = (
@@ -49,6 +56,7 @@ class Subjects:
         self.properties = {key or MAIN_RESULT: self._property(key) for key in predictor.properties}
         self.lever = lever_of(predictor)
         self.main = next(iter(self.properties))
+        self.workability = [name for name in WORKABILITY if name in self.properties]
         self.totals = {total.name: total for total in TOTALS if self.tested_masses.shape[1]}
         numbers = {
             column.name: Subject(column.name, column.about or column.name, column.unit)
@@ -154,16 +162,19 @@ class Subjects:
     def _requirement(self, asked: Requirement) -> Requirement:
         subject = self[self.find(asked.subject, "requirements")]
         self._check_age(subject.name, asked.age_days, "requirements")
-        if asked.unit and name_key(asked.unit) != name_key(subject.unit):
-            wanted = f"in {subject.unit}" if subject.unit else "as a plain number"
-            raise InputError("requirements", f"give {subject.name} {wanted}, not in {asked.unit}.")
-        return replace(asked, subject=subject.name, unit="")
+        at_least, at_most = (_converted(limit, asked.unit, subject) for limit in asked.limits)
+        return Requirement(subject.name, at_least, at_most, asked.age_days)
 
     def _check_age(self, name: str, age_days: float | None, asked_in: str) -> None:
-        if age_days is not None and not self[name].takes_age:
-            raise InputError(
-                asked_in, f"{name} takes no age in this study. Leave out @{age_days:g}."
-            )
+        if age_days is None:
+            return
+        if not self[name].takes_age:
+            problem = f"{name} takes no age in this study. Leave out @{age_days:g}."
+            raise InputError(asked_in, problem)
+        ages = self.predictor.model(self.key(name)).features[AGE]
+        if not ages.min() <= age_days <= ages.max():
+            tested = " to ".join(f"{age:g}" for age in sorted({ages.min(), ages.max()}))
+            raise InputError(asked_in, f"the data have {name} at {tested} days, not {age_days:g}.")
 
     def _property(self, key: str) -> Subject:
         schema, recipe = self.predictor.properties[key].schema, self.predictor.recipe
@@ -180,6 +191,17 @@ class Subjects:
             aliases.append(MAIN_RESULT)
         ages = any(f.law == Law.AGE and f.name == AGE for f in (*schema.inputs, *schema.extras))
         return Subject(key or MAIN_RESULT, label, target.unit, ages, tuple(filter(None, aliases)))
+
+
+def _converted(limit: float, unit: str, subject: Subject) -> float:
+    """Return a limit that was written in `unit`, in the subject's own."""
+    if name_key(unit) in ("", name_key(subject.unit)):
+        return limit
+    given, own = find_unit(unit), find_unit(subject.unit)
+    if not given or not own or given.dimension != own.dimension:
+        wanted = f"in {subject.unit}" if subject.unit else "as a plain number"
+        raise InputError("requirements", f"give {subject.name} {wanted}, not in {unit}.")
+    return (limit * given.factor + given.offset - own.offset) / own.factor
 
 
 def _water_cement(masses: pd.DataFrame, materials: Materials) -> pd.Series:

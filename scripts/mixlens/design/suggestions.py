@@ -23,7 +23,7 @@ from mixlens.trained.new_mixes import MixTable
 
 USUAL_COUNT, MOST_COUNT = 3, 50
 NOTHING_TO_CAST = "every candidate has been cast already, or breaks a limit on its amounts."
-ROUNDS = 2
+ROUNDS = 4
 SHORTLIST, SAMPLE = 200, 500
 """Weighing mixes jointly costs the cube of their number."""
 
@@ -50,7 +50,7 @@ def suggest(
     """
     if not 1 <= count <= MOST_COUNT:
         raise InputError("count", f"ask for 1 to {MOST_COUNT} mixes, not {count}.")
-    request = Request.read(lab, mixes, goal or Goal(), vary)
+    request = Request.read(lab, mixes, goal or Goal(), vary, to_cast=True)
     if request.goal.objective or any(map(request.test_of, request.goal.requirements)):
         request.check_objective()
         return promising_casts(request, explore(request, ROUNDS, with_front=False), count)
@@ -64,8 +64,12 @@ def promising_casts(request: Request, pool: Pool, count: int) -> Suggestion:
     if not castable.any():
         raise InputError(request.space.new.sheet.path, NOTHING_TO_CAST)
     loss, missed = _outcomes(request, pd.concat([mixes, trials], ignore_index=True))
-    tested = np.arange(len(castable)) >= len(mixes)
-    chosen = most_promising(loss, missed, tested, count, castable)
+    assured = np.arange(len(castable)) >= len(mixes)
+    if not request.test_of(request.objective):
+        # What `design` would give today is the mix to beat: a safer one would teach little.
+        qualified = np.flatnonzero(pool.qualifies(request.confidence))
+        assured[qualified], missed[:, qualified] = True, 0
+    chosen = most_promising(loss, missed, assured, count, castable)
     return _suggestion(request, pool.take(chosen), count)
 
 

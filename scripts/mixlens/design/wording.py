@@ -17,7 +17,6 @@ from mixlens.outputs.words import brief, listed, span
 A_MIX_TO_TEST = "A design is a mix to test, and not a structural specification."
 NEAR_A_BOUND, NEAR_THE_EDGE = 0.01, 0.95
 OFF_A_CUBIC_METRE = 0.05
-WORKABILITY = {"slump", "flow"}
 
 
 def percent(chance: float) -> str:
@@ -36,7 +35,7 @@ def requirement(subjects: Subjects, asked: Requirement) -> str:
     sides = zip(("at least", "at most"), asked.limits, strict=True)
     limits = " and ".join(f"{side} {limit:g}" for side, limit in sides if np.isfinite(limit))
     age = "" if asked.age_days is None else f" at {asked.age_days:g} days"
-    return f"{_lower(subject)} of {limits} {subject.unit}".strip() + age
+    return f"{subject.in_words} of {limits} {subject.unit}".strip() + age
 
 
 def headline(
@@ -46,16 +45,19 @@ def headline(
     subjects, aim, chance = request.subjects, request.objective, shown.standing["chance"].iloc[0]
     if not shown.qualifies(request.confidence)[0]:
         return f"Nothing qualifies. {_shortfall(request, shown, binding)}"
-    text = f"The mix with the {'most' if aim.maximize else 'least'} {_lower(subjects[aim.subject])}"
-    if not request.test_of(aim):
-        text += f" ({_amount(shown.values[aim.subject].iloc[0], subjects[aim.subject])})"
+    text = (
+        f"The mix with the {'most' if aim.maximize else 'least'} {subjects[aim.subject].in_words}"
+    )
+    value = _amount(aim.sign * shown.standing["loss"].iloc[0], subjects[aim.subject])
+    text += f" (a predicted {value})" if request.test_of(aim) else f" ({value})"
     if asked := [requirement(subjects, r) for r in request.goal.requirements if request.test_of(r)]:
         text += f" has a chance of {percent(chance)} of giving {listed(asked)}."
     else:
         text += " comes first. No result was required of it."
     changes = [
-        f"{abs(saving):.0%} {'less' if saving >= 0 else 'more'} {_lower(subjects[name])}"
+        f"{abs(saving):.0%} {'less' if saving >= 0 else 'more'} {subjects[name].in_words}"
         for name, saving in savings.items()
+        if round(saving, 2)
     ]
     return f"{text} It has {listed(changes)} than the starting mix." if changes else text
 
@@ -66,11 +68,12 @@ def notes(
     """`table` is the printed form of the mixes shown. The starting mix, if any, is the last."""
     found = shown.qualifies(request.confidence)[0]
     lines = [*_about_the_start(request, shown, table), *_edges(request, shown)]
-    if found and binding and len(request.goal.requirements) > 1:
+    at_risk = [asked for asked in request.goal.requirements if request.test_of(asked)]
+    if found and binding and len(at_risk) > 1:
         lines.append(f"The requirement most at risk is {requirement(request.subjects, binding)}.")
     if request.space.blend and request.subjects.totals:
         lines += _workability(request, table)
-    if not len(request.tried):
+    if not (request.lab.trials and len(request.lab.trials.used)):
         lines.append(
             "Trial mixes from your lab would narrow the intervals, and allow a leaner mix."
         )
@@ -121,8 +124,10 @@ def _about_the_start(request: Request, shown: Pool, table: pd.DataFrame) -> Iter
         return
     if why := table["why"].iloc[-1]:
         yield f"The starting mix is outside the data: {why}."
-    if shown.standing["breach"].iloc[-1]:
-        yield "The starting mix breaks a limit on its amounts."
+    exact = (asked for asked in request.goal.requirements if not request.test_of(asked))
+    if broken := [asked for asked in exact if not shown.chances[asked].iloc[-1]]:
+        limits = listed([requirement(request.subjects, asked) for asked in broken])
+        yield f"The starting mix does not have {limits}."
     elif any(map(request.test_of, request.goal.requirements)):
         yield f"The starting mix has a chance of {percent(table['chance'].iloc[-1])}."
     volume = physical.volume_m3(shown.described.masses, request.lab.predictor.materials).iloc[-1]
@@ -133,17 +138,20 @@ def _about_the_start(request: Request, shown: Pool, table: pd.DataFrame) -> Iter
 
 def _edges(request: Request, shown: Pool) -> Iterator[str]:
     mix, space = shown.mixes.iloc[0], request.space
-    edges, stops = [], []
+    dropped, edges, stops = [], [], []
     for column, (low, high) in space.tested.items():
-        label, slack = _lower(request.subjects[column]), NEAR_A_BOUND * (high - low)
-        near = np.isclose(mix[column], [low, high], rtol=0, atol=slack)
-        if mix[column] and near.any():
-            edges.append(f"the {'least' if near[0] else 'most'} {label} ({mix[column]:g})")
+        label, slack = request.subjects[column].in_words, NEAR_A_BOUND * (high - low)
+        least, most = np.isclose(mix[column], [low, high], rtol=0, atol=slack)
+        if not mix[column]:
+            dropped += [label] if space.start[column].iloc[0] > 0 else []
+        elif most or (least and request.lab.predictor.mixes[column].ne(0).all()):
+            edges.append(f"the {'most' if most else 'least'} {label} ({mix[column]:g})")
         elif np.isclose(mix[column], space.trusted.get(column, ()), rtol=0, atol=slack).any():
             stops.append(label)
+    if dropped:
+        yield f"Unlike the starting mix, it has no {listed(dropped)}. Require any that you need."
     if edges:
         yield f"The answer is at the edge of the data, with about {listed(edges)} that they cover."
-        yield "The chance can be too high there, so cast the design before you rely on it."
     elif shown.sound[0] and shown.standing["distance"].iloc[0] > NEAR_THE_EDGE:
         yield "The answer is at the edge of the data: few tested mixes are like it."
     if stops:
@@ -155,6 +163,11 @@ def _caveats(request: Request, shown: Pool) -> Iterator[str]:
     predictor, subjects = request.lab.predictor, request.subjects
     yield from (f"{request.space.new.sheet.path}: {note}" for note in request.space.new.notes)
     yield from request.space.notes
+    if kept := request.space.kept:
+        names = listed([subjects[name].in_words for name in kept])
+        limit = "a slump or a flow" if subjects.workability else "the least that you would use"
+        held = f"To keep it workable, no mix has less {names} than the starting mix"
+        yield f"{held}. To allow less, require {limit}."
     weighed = shown.described.masses
     yield from physical.assumptions(weighed, predictor.materials)
     for total, figure in FIGURES.items():
@@ -177,23 +190,19 @@ def _why_outside(request: Request, pool: Pool) -> str:
 
 def _workability(request: Request, table: pd.DataFrame) -> Iterator[str]:
     """Water costs strength, so a search dries a mix as far as it is let."""
-    if any(test.property in WORKABILITY for test in request.tests):
-        return
-    yield "No slump or flow was required, so check that the mix can be placed."
-    for name in sorted(WORKABILITY & request.subjects.properties.keys()):
-        designed, start = (_amount(v, request.subjects[name]) for v in table[name].iloc[[0, -1]])
-        yield f"Its predicted {name} is {designed}, against {start} for the starting mix."
+    subjects = request.subjects
+    if not subjects.workability:
+        yield "The model predicts no slump or flow, so check that the mix can be placed."
+    elif not any(test.property in subjects.workability for test in request.tests):
+        yield "No slump or flow was required, so check that the mix can be placed."
+        for name in subjects.workability:
+            designed, start = (_amount(v, subjects[name]) for v in table[name].iloc[[0, -1]])
+            yield f"Its predicted {name} is {designed}, against {start} for the starting mix."
 
 
 def _tested(request: Request, test: Test) -> str:
     label = request.subjects[test.property].label
     return label if test.age_days is None else f"{label} at {test.age_days:g} days"
-
-
-def _lower(subject: Subject) -> str:
-    """Abbreviations, such as CO₂, keep their capitals."""
-    label = subject.label
-    return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
 def _amount(value: float, subject: Subject) -> str:

@@ -77,9 +77,8 @@ class Predictor:
         table = (
             materials if isinstance(materials, Materials) else self.materials.with_file(materials)
         )
-        if changed := [
-            name for name, own in self.materials.items() if table[name].role != own.role
-        ]:
+        trained = self.materials
+        if changed := [name for name in trained if table[name].role != trained[name].role]:
             problem = f"the model was trained with another role for {', '.join(changed)}."
             origin = "materials" if isinstance(materials, Materials) else materials
             raise InputError(origin, f"{problem} Change a role in the study's own materials file.")

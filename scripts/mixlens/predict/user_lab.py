@@ -34,10 +34,10 @@ class UserLab:
         """The numbers alone. `source` may name a lab of the table, unless the trials name one."""
         model = self.predictor.model(property_name)
         described = self._described(mixes)
-        forecast = self._models.lab(model.name, source).forecast(described.features)
+        lab = self._models.lab(model.name, source)
         control = self.predictor.recipe.relative_to
         factor = described.features[control].to_numpy() if control else np.ones(len(described))
-        return Outlook(described, model, forecast, factor)
+        return Outlook(described, model, lab.forecast(described.features), factor, lab.inflation)
 
     def view(
         self, mixes: pd.DataFrame | Description, property_name: str = "", source: str | None = None

@@ -1,7 +1,7 @@
 """What a sheet lacks of the columns that a model uses, and what it has that the model ignores."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
@@ -93,11 +93,12 @@ class Coverage:
             if record.action in (Action.FILLED, Action.CHANGED) or record.row is None
             if record.column not in unused
         ]
-        counts = Counter((record.column, record.finding) for record in guesses)
-        for record in {(r.column, r.finding): r for r in reversed(guesses)}.values():
-            others = counts[record.column, record.finding] - 1
+        alike = defaultdict(list)
+        for record in guesses:
+            alike[record.column, record.finding].append(record)
+        for record, *others in alike.values():
             where = "" if record.row is None or len(mixes) == 1 else f" in row {record.row}"
-            where += f" and {others} more" if others else ""
+            where += f" and {len(others)} more" if others else ""
             subject = self._header(record.column) or "The sheet"
             is_named = f"({subject})" in record.detail
             yield f"{record.reason}." if is_named else f"{subject}{where}: {record.reason}."

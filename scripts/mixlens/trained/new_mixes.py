@@ -215,12 +215,11 @@ def _results(found: steps.Mixes) -> list[str]:
 
 def as_problems(records: list[Record], table: Table, preparation: Preparation) -> Iterator[Problem]:
     recipe = study_recipe(preparation)
-    labels = {one.name: one.about for one in (*recipe.inputs, *recipe.columns)}
+    labels = {f.name: f.about for f in recipe.inputs} | {c.name: c.about for c in recipe.columns}
     for record in records:
         header = table.headers.get(record.column, "")
         reason = record.reason
         if record.column and not header:  # A ratio, or a result of one of several ages.
-            reason = (
-                f"{record.finding}: {labels.get(record.column) or record.column} {record.detail}"
-            )
+            label = labels.get(record.column) or record.column
+            reason = f"{record.finding}: {label} {record.detail}"
         yield Problem(reason, column=record.column, header=header, row=record.row)

@@ -25,6 +25,8 @@ class Outlook:
     model: PropertyModel
     forecast: Forecast
     factor: Floats
+    inflation: float
+    """What the spread was multiplied by, for how erratic or calm the lab's results were."""
 
     @property
     def prediction(self) -> Floats:

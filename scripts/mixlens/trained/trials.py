@@ -46,6 +46,12 @@ class Trials:
         return self.used.mixes
 
     @property
+    def waiting(self) -> pd.DataFrame:
+        """The mixes that have no result yet."""
+        rows = [row for row, why in self.unused.items() if why == Finding.NO_RESULT]
+        return self.read.imputed[self.read.imputed.index.isin(rows)]
+
+    @property
     def notes(self) -> list[str]:
         unused = [
             f"row {row} is not used ({why})."
