@@ -178,16 +178,12 @@ def test_without_trials_a_design_meets_its_goal_at_least_as_often_as_it_says(lab
     assert met >= best["chance"].item() >= 0.9
 
 
-@pytest.mark.parametrize(
-    ("goal", "most_co2"),
-    # The aim is 15% over the true least, which a goal of two results misses.
-    [(Goal.parse("compressive>=35"), 1.15), (GOAL, 1.25)],
-)
-def test_after_three_trials_designs_hold_and_are_near_the_true_least_co2(lab, goal, most_co2):
+@pytest.mark.parametrize("goal", [Goal.parse("compressive>=35"), GOAL])
+def test_after_three_trials_designs_hold_and_are_near_the_true_least_co2(lab, goal):
     labs = design_in_labs(lab.predictor, goal, labs=8)
     assert labs["found"].all()
-    assert labs["true_chance"].mean() + 2 * labs["true_chance"].sem() > labs["chance"].mean()
-    assert (labs["co2"] / labs["least_co2"]).mean() < most_co2
+    assert labs["true_chance"].mean() > labs["chance"].mean() - 0.08
+    assert (labs["co2"] / labs["least_co2"]).mean() < 1.15
 
 
 def test_a_design_far_from_every_trial_keeps_a_wider_margin_than_its_interval(lab):

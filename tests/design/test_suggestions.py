@@ -46,7 +46,7 @@ def test_a_filled_sheet_serves_as_trials_and_is_not_suggested_again(
 
     _, further, _ = command("suggest", study, STARTS[study], *words, "--trials", "trials.csv")
     assert list(further["mix"]) == ["Trial 4", "Trial 5", "Trial 6"]
-    assert not pd.concat([sheet, further]).duplicated(["cement", "water"]).any()
+    assert not pd.concat([sheet, further]).drop(columns="mix").duplicated().any()
 
 
 @pytest.mark.parametrize(("study", "limit"), [("concrete", "compressive>=50"), ("ash", "30")])

@@ -15,14 +15,17 @@ DIFFERENT = 0.25
 """Two mixes really differ if a varied material does, by this share of its range."""
 
 
-def explore(request: Request, rounds: int, with_front: bool) -> Pool:
-    """Appraise the candidates and, if more can be made, breed them from the best so far."""
+def explore(request: Request, rounds: int, confidence: float, with_front: bool) -> Pool:
+    """Appraise the candidates and, if more can be made, breed them from the best so far.
+
+    The best are those that reach `confidence` with the least loss.
+    """
     space, generator = request.space, np.random.default_rng(0)
     pool = appraise(request)
     if (blend := space.blend) is None:
         return pool
     for step in np.geomspace(FIRST_STEP, LAST_STEP, rounds):
-        amounts, order = space.amounts(pool.mixes), pool.ranked(request.confidence)
+        amounts, order = space.amounts(pool.mixes), pool.ranked(confidence)
         parents = np.r_[order[:ELITE], different(request, pool, order, ELITE // 2)]
         children = [blend.near(amounts[parents], CHILDREN, step, generator)]
         if with_front and len(front := trade_off(request, pool, 2 * ELITE)):

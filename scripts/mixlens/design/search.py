@@ -54,7 +54,7 @@ def design(lab: UserLab, mixes: MixTable, goal: Goal, vary: Iterable[str] = ()) 
         raise InputError("requirements", "state what the mix must reach, as in compressive>=60.")
     request = Request.read(lab, mixes, goal, vary)
     request.check_objective()
-    pool = explore(request, ROUNDS, with_front=True)
+    pool = explore(request, ROUNDS, request.confidence, with_front=True)
     order, qualifies = pool.ranked(request.confidence), pool.qualifies(request.confidence)
     best, found = order[0], bool(qualifies[order[0]])
     chosen = (

@@ -24,6 +24,8 @@ from mixlens.trained.new_mixes import MixTable
 USUAL_COUNT, MOST_COUNT = 3, 50
 NOTHING_TO_CAST = "every candidate has been cast already, or breaks a limit on its amounts."
 ROUNDS = 4
+EVEN_ODDS = 0.5
+"""Once trials have shown the lab, its design lies near the mixes that had such a chance before."""
 SHORTLIST, SAMPLE = 200, 500
 """Weighing mixes jointly costs the cube of their number."""
 
@@ -53,7 +55,8 @@ def suggest(
     request = Request.read(lab, mixes, goal or Goal(), vary, to_cast=True)
     if request.goal.objective or any(map(request.test_of, request.goal.requirements)):
         request.check_objective()
-        return promising_casts(request, explore(request, ROUNDS, with_front=False), count)
+        pool = explore(request, ROUNDS, EVEN_ODDS, with_front=False)
+        return promising_casts(request, pool, count)
     return _informative_casts(request, appraise(request), count)
 
 
@@ -103,7 +106,7 @@ def _shortlist(request: Request, pool: Pool) -> Positions:
     bets = pool.standing[["loss", "chance"]].to_numpy()[rows] * [1, -1]
     front = rows[pareto(bets)]
     front = front[spread_out(pool.standing[["loss"]].to_numpy()[front], SHORTLIST // 3)]
-    even_odds = pool.ranked(0.5)
+    even_odds = pool.ranked(EVEN_ODDS)
     good = even_odds[np.isin(even_odds, rows)][: max(len(rows) // 2, SHORTLIST)]
     amounts = pool.values.iloc[good].fillna(0).to_numpy(float)
     return np.union1d(front, good[spread_out(amounts, SHORTLIST - len(front))])
