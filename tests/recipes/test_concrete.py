@@ -220,12 +220,26 @@ def test_an_age_in_a_header_may_be_in_any_unit(header, days):
         ({"Fly ash (% of binder)": 30, "Slag (% replacement)": 10}, [150, 50, 5]),
         ({"Fly ash (% of binder)": 20, "slag": 100}, [100, 100, 5]),
         ({"Fly ash (% of cement)": 10}, [30, 0, 3.3]),
+        ({"Fly ash (% of cement)": 20, "Slag (% of binder)": 10}, [60, 40, 4]),
+        ({"Fly ash (% of binder)": "25%", "SP (% of binder)": "0.5 %"}, [100, 0, 2]),
     ],
 )
 def test_an_scm_as_a_share(shares, expected):
     mix = {"cement": 300, "SP (% of binder)": 1, "water": 160, "sand": 750, "gravel": 1000}
     mixes = imputed_mixes("concrete", [mix | shares])
     assert mixes.loc[2, ["fly_ash", "slag", "superplasticizer"]].tolist() == pytest.approx(expected)
+
+
+def test_a_ratio_to_the_cement_counts_the_users_own_cements(sheet, prepare, tmp_path):
+    (tmp_path / "materials.csv").write_text("material,role,density\nwhite,cement,3100\n")
+    result = prepare(
+        sheet.assign(cement=200, white=160, water=0.5, fly_ash=40),
+        materials=str(tmp_path / "materials.csv"),
+        given_in={"water": "kg/kg of cement"},
+    )
+    assert set(result.read["water"]) == {180}
+    converted = result.findings[result.findings["finding"] == "unit converted"]
+    assert converted["detail"].str.endswith("as a share of cement + white").tolist() == [True]
 
 
 def test_shares_that_leave_no_cement_are_refused(sheet, prepare):

@@ -10,7 +10,7 @@ from mixlens.fitting.preprocessing import MedianImputer
 from mixlens.fitting.validation import UnsupportedError, run_sensitivity
 from mixlens.recipes.scm import OXIDE_SUM, RATIO, RECIPE
 from mixlens.recipes.scm.ashes import ASHES, abbreviate
-from support import apply_rules, rows_with
+from support import apply_rules, imputed_mixes, rows_with
 
 CONTROL = {"source": "A", "scm_type": "RHA", "cement": 400, "scm": 0, "water": 200}
 ASH = CONTROL | {"cement": 360, "scm": 40}
@@ -181,3 +181,20 @@ def test_sensitivity_runs(ash):
     assert same[0].equals(same[1])
     with pytest.raises(UnsupportedError, match="imputed already"):
         run_sensitivity(StrengthModel("svr", ash.schema, {}, 0), ash, imputed)
+
+
+@pytest.mark.parametrize(
+    "ash",
+    [
+        {"scm": 100},
+        {"replacement_pct": 25},
+        {"replacement_pct": 25, "scm": ""},
+        {"replacement_pct": 25, "scm": "NR"},
+        {"replacement_pct": 24, "scm": 100},
+    ],
+)
+@pytest.mark.parametrize(("whole", "mass"), [("binder", 8), ("cement", 6)])
+def test_a_dose_is_of_the_whole_binder_however_the_scm_is_given(ash, whole, mass):
+    row = {"scm_type": "RHA", "cement": 300, "water": 200, f"SP (% of {whole})": 2} | ash
+    mixes = imputed_mixes("scm", [row | {"strength_mpa": 40}])
+    assert mixes.loc[2, ["scm", "superplasticizer"]].tolist() == pytest.approx([100, mass])

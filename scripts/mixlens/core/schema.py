@@ -34,7 +34,9 @@ class Column:
             names: it holds numbers if most of its cells do, or if `numeric` says that it must.
         telltale: An unused header that matches this pattern may be the column, so the user is
             asked.
-        dose_of: A dose, such as "% of binder", is taken of the sum of these columns.
+        dose_of: A dose, such as "% of binder", is taken of the sum of these columns, and one
+            in "% of cement" of the `cements`.
+        share_in: A column that gives this mass in percent of the binder, where none is stated.
         instead: Columns that can say the same in another way.
         by_age: The result may stand in several columns, one for each age.
         may_be_zero: 0 is a possible value, though the column is a strength or a needed mass.
@@ -58,6 +60,8 @@ class Column:
     telltale: str = ""
     plausible: tuple[float, float] | None = None
     dose_of: tuple[str, ...] = ()
+    cements: tuple[str, ...] = ("cement",)
+    share_in: str = ""
     instead: tuple[str, ...] = ()
     by_age: bool = False
     may_be_zero: bool = False

@@ -126,6 +126,7 @@ def mass_column(material: Material, materials: Materials, **changes: Any) -> Col
         "aliases": tuple(a for a in material.aliases if a.replace(" ", "_") not in materials),
         "blank_is_zero": True,
         "dose_of": tuple(binders) if may_be_a_share else (),
+        "cements": tuple(materials.named(MaterialRole.CEMENT)),
         "group": "Mix",
     }
     return Column(material.name, "mass", **fields | changes)

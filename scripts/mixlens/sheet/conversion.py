@@ -16,8 +16,7 @@ from mixlens.sheet.units import CUBIC_YARD, Dimension, Unit, find_unit, plain
 
 KG, KG_PER_M3 = Unit(Dimension.MASS, 1), Unit(Dimension.CONTENT, 1)
 _MASSES = (Dimension.MASS, Dimension.CONTENT)
-_WHOLE_BINDER = Unit(Dimension.DOSE, 1)
-_CEMENT = ("cement",)
+_WHOLE_BINDER, _PERCENT_DOSE = Unit(Dimension.DOSE, 1), Unit(Dimension.DOSE, 0.01)
 _NO_SHEET_UNIT = "but the cement's header states no unit to convert it to"
 _OF_CEMENT = re.compile(r"^(?!.*replac).*(bwoc|cement(?!it))")
 _OF_BINDER = re.compile(r"bwob|binder|cementit|\bcm\b|powder|replac")
@@ -46,13 +45,10 @@ class Conversion:
 
     @property
     def changes_numbers(self) -> bool:
-        return not math.isclose(self(1), 1)
-
-    def binder(self, table: pd.DataFrame) -> pd.Series:
-        return table[[name for name in self.dose_of if name in table]].sum(axis=1, skipna=False)
+        return bool(self.dose_of) or not math.isclose(self(1), 1)
 
     def _of_cell(self, text: str) -> Unit:
-        unit = find_unit(text)
+        unit = _PERCENT_DOSE if self.dose_of and text == "%" else find_unit(text)
         if unit and self.sheet_mass:
             unit = _beside(unit, self.sheet_mass)
             if not self.given and unit.dimension in _MASSES and unit != KG_PER_M3:
@@ -75,19 +71,35 @@ class Dose(NamedTuple):
         return self.name in self.how.dose_of
 
 
-def add_doses(masses: pd.DataFrame, doses: list[Dose]) -> None:
+def add_doses(masses: pd.DataFrame, doses: list[Dose], implied: Sequence[Column]) -> None:
     """Turn shares into masses, each once the masses that it is a share of are known.
 
     A share of the binder is part of that binder: beside 300 of cement, 25% of fly ash is 100.
+    The `implied` masses count in a binder even where only their `share_in` column gives them.
     """
-    of_cement = [dose for dose in doses if dose.how.dose_of == _CEMENT]
+    dosed = {dose.name for dose in doses}
+    of_weighed = [dose for dose in doses if dosed.isdisjoint(dose.how.dose_of)]
     replacing = [dose for dose in doses if dose.is_of_its_own_binder]
-    admixed = [d for d in doses if d.how.dose_of != _CEMENT and not d.is_of_its_own_binder]
+    admixed = [d for d in doses if dosed & set(d.how.dose_of) and not d.is_of_its_own_binder]
     weighed = 1 - sum(dose.share for dose in replacing)
-    for stage, part in ((of_cement, 1), (replacing, weighed), (admixed, 1)):
-        amounts = [dose.share * dose.how.binder(masses) / part for dose in stage]
+    for stage, part in ((of_weighed, 1), (replacing, weighed), (admixed, 1)):
+        amounts = [dose.share * _total(masses, dose.how.dose_of, implied) / part for dose in stage]
         for dose, amount in zip(stage, amounts, strict=True):
             masses[dose.name] += amount.round(12)
+
+
+def mass_or_share(mass: pd.Series, percent: pd.Series, cement: pd.Series) -> pd.Series:
+    """Return an SCM's mass or, where none is stated, that which is `percent` of the binder."""
+    implied = cement * percent / (100 - percent).where(percent < 100)
+    return mass.mask((percent > 0) & ~(mass > 0), implied).mask(mass.isna() & (percent == 0), 0)
+
+
+def _total(table: pd.DataFrame, names: tuple[str, ...], implied: Sequence[Column]) -> pd.Series:
+    parts = table.reindex(columns=list(names), fill_value=0.0)
+    for column in (column for column in implied if column.name in names):
+        share = table[column.share_in]
+        parts[column.name] = mass_or_share(parts[column.name], share, parts["cement"])
+    return parts.sum(axis=1, skipna=False)
 
 
 def sheet_mass_unit(stated: Sequence[Stated | None]) -> Stated | None:
@@ -147,7 +159,7 @@ def _dose(column: Column, stated: Stated | None) -> Conversion | None:
     if not (column.dose_of and stated and stated.unit):
         return None
     text, unit = plain(stated.text), stated.unit
-    basis = _CEMENT if _OF_CEMENT.search(text) else column.dose_of
+    basis = column.cements if _OF_CEMENT.search(text) else column.dose_of
     if unit.dimension == Dimension.PERCENT:
         if not (_OF_CEMENT.search(text) or _OF_BINDER.search(text)):
             raise UnitError(f"but `{column.name}` must be a mass, % of binder or % of cement")

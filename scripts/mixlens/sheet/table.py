@@ -81,6 +81,7 @@ class _TableReader:
         self._sheet, self._match, self._reading = sheet, match, reading
         self._table = Table(pd.DataFrame(), match, list(match.problems))
         self._columns = [column for column in columns if column.name in match.positions]
+        self._implied = [column for column in columns if column.share_in in match.positions]
         self._cells = CellReader(reading)
         self._numeric = [column for column in self._columns if self._holds_numbers(column)]
         places = [(column, i) for column in self._numeric for i in match.positions[column.name]]
@@ -108,7 +109,7 @@ class _TableReader:
             if len(parts) == 1:
                 table.conversions[column.name] = parts[0][1]
         table.values = pd.DataFrame(values, index=self._sheet.cells.index)
-        add_doses(table.values, doses)
+        add_doses(table.values, doses, self._implied)
         self._check_shares([dose for dose in doses if dose.is_of_its_own_binder])
         self._fill_unit_columns()
         if self._mass and self._mass.unit:
@@ -185,7 +186,8 @@ class _TableReader:
     def _note_conversion(self, column: Column, position: int, given: str, how: Conversion) -> None:
         needed = column.unit
         if how.dose_of:
-            present = [name for name in how.dose_of if name in self._match.positions]
+            given_names = {c.name for c in (*self._columns, *self._implied)}
+            present = [name for name in how.dose_of if name in given_names]
             needed = f"a mass, as a share of {' + '.join(present)}"
         elif how.needed and self._mass and not needed:
             needed = "kg/m³" if how.needed.dimension == Dimension.CONTENT else self._mass.text

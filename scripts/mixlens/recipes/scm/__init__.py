@@ -122,6 +122,7 @@ RECIPE = Recipe(
             about="SCM",
             aliases=("ash",),
             blank_is_zero=True,
+            share_in="replacement_pct",
             instead=("replacement_pct",),
             group="Mix",
         ),

@@ -14,6 +14,7 @@ from mixlens.recipes.scm.ashes import abbreviate, material_of
 from mixlens.recipes.scm.checks import audit, square_metres_per_gram
 from mixlens.recipes.scm.pairing import keep_best_burning, pair_with_controls
 from mixlens.recipes.varying import imputed
+from mixlens.sheet.conversion import mass_or_share
 from mixlens.sheet.units import plain
 
 __all__ = ["audit", "fuse", "impute", "masses", "methods", "pair", "select", "tidy", "vary"]
@@ -151,11 +152,7 @@ def methods(preparation: Preparation, schema: Schema) -> str:
 def _resolve_replacement(mixes: pd.DataFrame, log: Findings) -> pd.DataFrame:
     stated, cement = mixes["replacement_pct"], mixes["cement"]
     from_share = (stated > 0) & ~(mixes["scm"] > 0)
-    scm = (
-        mixes["scm"]
-        .mask(from_share, ratio(cement * stated, 100 - stated))
-        .mask(mixes["scm"].isna() & (stated == 0), 0)
-    )
+    scm = mass_or_share(mixes["scm"], stated, cement)
     level = (100 * ratio(scm, cement + scm)).mask(scm == 0, 0).fillna(stated)
     log.note(Action.FILLED, "SCM mass from replacement", from_share, "scm", "set to {:.4g}", scm)
     log.note(Action.LEFT_OUT, "replacement not stated", level.isna(), "replacement_pct")
