@@ -195,7 +195,9 @@ def test_a_design_far_from_every_trial_keeps_a_wider_margin_than_its_interval(la
 
 def test_a_design_goes_to_the_datas_extreme_only_after_a_trial_there(lab):
     goal, least = Goal.parse("compressive>=25"), lab.predictor.mixes["cement"].min()
-    sheet = suggest(lab, MIX, goal).sheet
+    suggestion = suggest(lab, MIX, goal)
+    sheet = suggestion.sheet
+    assert any("about the least cement" in note for note in suggestion.notes)
     tried = lab.predictor.lab(sheet.assign(**true_results(sheet)))
     before, after = (design(own, MIX, goal).mixes["cement"].iloc[0] for own in (lab, tried))
     assert sheet["cement"].min() == after == least < before

@@ -232,6 +232,14 @@ def test_command_never_writes_to_the_config_or_another_studys_data(command, trai
         assert "this is an input" in command(*words, mixes=ONE)[2]
 
 
+def test_a_fault_in_the_config_does_not_stop_a_model_from_a_file(trained, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.yaml").write_text("studies: {draft: {recipe: unknown}}")
+    ONE.to_csv("mix.csv", index=False)
+    model = str(trained / "results/uhpc/model.zip")
+    assert main(["predict", "mix.csv", "--model", model, "-o", "new.csv"]) == 0
+
+
 def test_predicting_loads_no_fitting_library_and_nothing_that_windows_lacks(trained):
     code = (
         "import sys; sys.modules.update(dict.fromkeys(sys.argv[2:]));"

@@ -84,9 +84,10 @@ def _check_output(arguments: argparse.Namespace, predictor: "Predictor") -> None
     from mixlens.trained.origin import project_inputs
 
     output, project = arguments.output, arguments.results.absolute().parent
-    given = [arguments.mixes, arguments.trials, arguments.materials, arguments.model]
-    inputs = [*given, *predictor.saved.origin.files(project), *project_inputs(project / CONFIG)]
-    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(output, "this is an input. Choose another file for the output.")
+    if output.exists():
+        given = [arguments.mixes, arguments.trials, arguments.materials, arguments.model]
+        inputs = [*given, *predictor.saved.origin.files(project), *project_inputs(project / CONFIG)]
+        if any(path and path.exists() and output.samefile(path) for path in inputs):
+            raise InputError(output, "this is an input. Choose another file for the output.")
     if output.suffix.casefold() not in SUFFIXES:
         raise InputError(output, f"give the output a name that ends in {' or '.join(SUFFIXES)}.")

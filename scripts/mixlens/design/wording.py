@@ -86,6 +86,11 @@ def casting_notes(request: Request, chosen: Pool, count: int) -> list[str]:
         lines.append(f"Only {len(chosen)} of the candidates are untried and within your limits.")
     if not chosen.sound.all() and (why := _why_outside(request, chosen)):
         lines.append(f"A mix to cast lies outside the data: {why}.")
+    reached = (_ends_reached(request, mix) for _, mix in chosen.mixes.iterrows())
+    ends = dict.fromkeys(end for own in reached for end in own.values())
+    if ends and request.space.blend:
+        edges = f"Some have about {listed(ends)} that the data cover"
+        lines.append(f"{edges}. Require a limit on any that you would not use.")
     if request.lab.predictor.recipe.relative_to:
         lines.append("If you cast the control again, put its new strength in place of the old.")
     use = "add them to your trials" if request.lab.trials else "give the sheet as trials"
@@ -137,26 +142,35 @@ def _about_the_start(request: Request, shown: Pool, table: pd.DataFrame) -> Iter
 
 
 def _edges(request: Request, shown: Pool) -> Iterator[str]:
-    mix, space = shown.mixes.iloc[0], request.space
-    dropped, edges, stops = [], [], []
+    mix, space, subjects = shown.mixes.iloc[0], request.space, request.subjects
+    ends = _ends_reached(request, mix)
+    dropped, stops = [], []
     for column, (low, high) in space.tested.items():
-        label, slack = request.subjects[column].in_words, NEAR_A_BOUND * (high - low)
-        least, most = np.isclose(mix[column], [low, high], rtol=0, atol=slack)
-        if not mix[column]:
-            dropped += [label] if space.start[column].iloc[0] > 0 else []
-        elif most or (least and request.lab.predictor.mixes[column].ne(0).all()):
-            edges.append(f"the {'most' if most else 'least'} {label} ({mix[column]:g})")
-        elif np.isclose(mix[column], space.trusted.get(column, ()), rtol=0, atol=slack).any():
-            stops.append(label)
+        trusted, slack = space.trusted.get(column, ()), NEAR_A_BOUND * (high - low)
+        if not mix[column] and space.start[column].iloc[0] > 0:
+            dropped.append(subjects[column].in_words)
+        elif column not in ends and np.isclose(mix[column], trusted, rtol=0, atol=slack).any():
+            stops.append(subjects[column].in_words)
     if dropped:
         yield f"Unlike the starting mix, it has no {listed(dropped)}. Require any that you need."
-    if edges:
-        yield f"The answer is at the edge of the data, with about {listed(edges)} that they cover."
+    if ends:
+        edges = listed(f"{end} ({mix[column]:g})" for column, end in ends.items())
+        yield f"The answer is at the edge of the data, with about {edges} that they cover."
     elif shown.sound[0] and shown.standing["distance"].iloc[0] > NEAR_THE_EDGE:
         yield "The answer is at the edge of the data: few tested mixes are like it."
     if stops:
         far = f"The {listed(stops)} changed as much as one lab in the data usually varies a mix"
         yield f"{far}. Cast the design and ask again, to go further."
+
+
+def _ends_reached(request: Request, mix: pd.Series) -> dict[str, str]:
+    """Name the columns at an end of the data. If some mixes lack a material, it has no low end."""
+    ends = {}
+    for column, (low, high) in request.space.tested.items():
+        least, most = np.isclose(mix[column], [low, high], rtol=0, atol=NEAR_A_BOUND * (high - low))
+        if most or (least and request.lab.predictor.mixes[column].ne(0).all()):
+            ends[column] = f"the {'most' if most else 'least'} {request.subjects[column].in_words}"
+    return ends
 
 
 def _caveats(request: Request, shown: Pool) -> Iterator[str]:
