@@ -271,13 +271,13 @@ def test_an_unread_mass_is_a_doubt_though_no_material_is_missing(predictor):
     assert [doubt.row for doubt in predictor.read(mixes).doubts] == [2]
 
 
-def test_the_studys_own_header_keeps_its_unit(predictor):
+@pytest.mark.parametrize(
+    ("header", "mm"),
+    [("Length", 25.4), ("length", 25.4), ("Length (cm)", 10), ("fiber_length_mm", 1)],
+)
+def test_the_studys_own_header_keeps_its_unit(predictor, header, mm):
     settings = {"columns": {"fiber_length_mm": ["Length"]}, "given_in": {"fiber_length_mm": "in"}}
     preparation = predictor.saved.preparation.model_copy(update=settings)
     own = Predictor(replace(predictor.saved, preparation=preparation))
-    usual = ONE.assign(fiber_length_mm="13")
-    in_inches = ONE.drop(columns="fiber_length_mm").assign(Length="0.5")
-    assert [own.read(mix).mixes["fiber_length_mm"].item() for mix in (usual, in_inches)] == [
-        13,
-        12.7,
-    ]
+    mix = ONE.drop(columns="fiber_length_mm").assign(**{header: "1"})
+    assert own.read(mix).mixes["fiber_length_mm"].item() == mm

@@ -15,11 +15,13 @@ from mixlens.data.ages import sheet_rows
 from mixlens.data.checks import check_mixes
 from mixlens.errors import InputError, unknown
 from mixlens.recipes.layout import Layout, layouts, study_recipe
+from mixlens.sheet.header_units import stated_unit
 from mixlens.sheet.headers import LETTER, find_text
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.locate import load_sheet
 from mixlens.sheet.problems import Problem
 from mixlens.sheet.table import Table
+from mixlens.sheet.units import plain
 from mixlens.trained.coverage import NOTE, Coverage, earlier_answers
 from mixlens.trained.saved import SavedModel
 
@@ -174,11 +176,11 @@ class MixReader:
             for name, texts in self._training_headers.items()
             if (present := [text for text in texts if find_text(sheet.headers, text)])
         }
-        units = {  # The usual header of a column means its usual unit.
+        units = {
             name: unit
             for name, unit in self._training_units.items()
             if name not in self.preparation.columns
-            and any(text in sheet.headers and text != name for text in columns.get(name, ()))
+            and any(_keeps_unit(sheet, text, name) for text in columns.get(name, ()))
         }
         sources = columns.get("source") or [h for h in sheet.headers if h.casefold() == "source"]
         notes = [header for header in sheet.headers if header.startswith(NOTE)]
@@ -198,6 +200,14 @@ class MixReader:
             problems = found.table.problems
             found.table.problems = [p for p in problems if not found.layout.is_result(p.column)]
         return found
+
+
+def _keeps_unit(sheet: Sheet, trained: str, name: str) -> bool:
+    """A column's usual header means its usual unit, and one that states another means that."""
+    header = sheet.headers[find_text(sheet.headers, trained)[0]]
+    stated = stated_unit(header)
+    has_no_unit = not stated or stated.text == "-"
+    return name not in (header, trained) and (has_no_unit or plain(header) == plain(trained))
 
 
 def _as_asked(layout: Layout, tested: bool) -> Layout:
