@@ -242,6 +242,16 @@ def test_a_ratio_to_the_cement_counts_the_users_own_cements(sheet, prepare, tmp_
     assert converted["detail"].str.endswith("as a share of cement + white").tolist() == [True]
 
 
+def test_replicates_of_any_result_are_averaged(sheet, prepare, tmp_path):
+    readings = sheet.assign(first=0, second=2 * sheet["water"])
+    both = ["first", "second"]
+    read = prepare(readings, columns={"slump_mm": both}, ignore=["slump_mm"]).read
+    assert read["slump_mm"].dropna().tolist() == sheet["water"].tolist()
+    custom = {"target": "wear", "features": ["cement"], "columns": {"wear": both}}
+    read = prepared(recipe="custom", data=str(tmp_path / "mixes.csv"), **custom).read
+    assert read["wear"].tolist() == sheet["water"].tolist()
+
+
 def test_shares_that_leave_no_cement_are_refused(sheet, prepare):
     shares = {"Fly ash (% of binder)": 60, "Slag (% of binder)": 40}
     with pytest.raises(InputError, match=r"row 2, .* leave no room for cement"):

@@ -39,6 +39,7 @@ class Column:
         share_in: A column that gives this mass in percent of the binder, where none is stated.
         instead: Columns that can say the same in another way.
         by_age: The result may stand in several columns, one for each age.
+        averaged: Several headers are replicates, as those of a strength are, and not parts.
         may_be_zero: 0 is a possible value, though the column is a strength or a needed mass.
         is_remark: Two tests that differ in nothing else are repeats.
         is_rare: Templates and blank forms omit the column.
@@ -64,6 +65,7 @@ class Column:
     share_in: str = ""
     instead: tuple[str, ...] = ()
     by_age: bool = False
+    averaged: bool = False
     may_be_zero: bool = False
     is_remark: bool = False
     is_rare: bool = False
@@ -107,10 +109,6 @@ class Feature:
     optional: bool = False
     measures: str = ""
     level_labels: dict[str, str] = field(default_factory=dict, hash=False)
-
-    @property
-    def axis_label(self) -> str:
-        return with_unit(self.name, self.unit)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ Named = Mapping[str, list[str] | None]
 
 @dataclass
 class Match:
-    """The positions of the columns that were found. Several are summed; strengths are averaged."""
+    """The positions of the columns that were found. Several are summed; results are averaged."""
 
     headers: list[str]
     positions: dict[str, list[int]] = field(default_factory=dict)

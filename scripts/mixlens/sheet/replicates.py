@@ -7,6 +7,7 @@ from itertools import takewhile
 import pandas as pd
 
 from mixlens.core.findings import Action, Record
+from mixlens.core.schema import Column
 from mixlens.sheet.units import plain
 
 MOST_SCATTER = 0.15
@@ -31,10 +32,11 @@ def replicates_of(header: str, headers: Sequence[str]) -> list[int]:
     return []
 
 
-def average(name: str, specimens: list[pd.Series]) -> tuple[pd.Series, list[Record]]:
+def average(column: Column, specimens: list[pd.Series]) -> tuple[pd.Series, list[Record]]:
     """Return the mean of the specimens that were tested, and what the audit should say of it."""
-    table = pd.concat(specimens, axis=1)
-    tested = table.where(table != 0)  # Beside a real strength, 0 stands for no test.
+    name, table = column.name, pd.concat(specimens, axis=1)
+    # Beside a real strength, 0 stands for no test. A slump may well be 0.
+    tested = table.where(table != 0) if column.kind == "strength" else table
     mean = tested.mean(axis=1).fillna(table.mean(axis=1))
     scattered = tested[tested.div(mean, axis=0).sub(1).abs().max(axis=1) > MOST_SCATTER]
     notes = [Record(None, name, "replicates averaged", Action.CHANGED, f"{len(specimens)} columns")]

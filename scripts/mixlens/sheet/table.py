@@ -118,9 +118,9 @@ class _TableReader:
         return table
 
     def _combined(self, column: Column, parts: list[pd.Series]) -> pd.Series:
-        if column.kind != "strength" or len(parts) == 1:
+        if len(parts) == 1 or not (column.kind == "strength" or column.averaged):
             return sum(parts[1:], parts[0])
-        mean, notes = average(column.name, parts)
+        mean, notes = average(column, parts)
         self._table.notes += notes
         return mean
 

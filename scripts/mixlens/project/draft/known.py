@@ -73,7 +73,7 @@ class ColumnDraft:
 
     def lines(self) -> Iterator[str]:
         yield (
-            "columns:  # a list is summed, or averaged if it is of strengths"
+            "columns:  # a list is summed, or averaged if it is of results"
             if self.found or self._denied
             else "columns: {}"
         )

@@ -45,8 +45,16 @@ RESULTS = (
     _strength("flexural", "Flexural strength", 100),
     _strength("tensile", "Direct tensile strength", 50),
     _strength("splitting", "Splitting tensile strength", 50),
-    Column("slump_mm", "number", "mm", "Slump", plausible=(2, 300)),
-    Column("flow_mm", "number", "mm", "Flow", ("slump flow", "spread"), plausible=(50, 1000)),
+    Column("slump_mm", "number", "mm", "Slump", plausible=(2, 300), averaged=True),
+    Column(
+        "flow_mm",
+        "number",
+        "mm",
+        "Flow",
+        ("slump flow", "spread"),
+        plausible=(50, 1000),
+        averaged=True,
+    ),
 )
 FLEXURAL_SPECIMEN = replace(
     shared.SPECIMEN,
