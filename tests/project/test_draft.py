@@ -233,6 +233,14 @@ def test_water_is_found_from_its_ratio(draft, header, ratio, water):
     assert set(prepare(study.preparation, study.split).mixes["water"]) == {water}
 
 
+def test_a_workbook_typed_with_decimal_commas_and_wide_brackets(draft):
+    head = ["Cement", "Fly ash \uff08%\uff09", "W/B", "Sand", "Gravel", "Strength"]
+    rows = [[300, 25, "0,45", 700 + i, 1050, f"{30 + i},5"] for i in range(ROWS)]
+    study = draft(workbook([head, *rows]))
+    first = prepare(study.preparation, study.split).mixes.iloc[0]
+    assert first[["fly_ash", "water", "compressive_mpa"]].tolist() == [100, 180, 30.5]
+
+
 def test_a_sheet_in_the_folders_place_is_pointed_to_its_option(capsys):
     assert main(["init", UHPC_DEMO["data"]]) == 1
     assert "mixlens init FOLDER --data" in capsys.readouterr().err

@@ -81,7 +81,7 @@ def stem(header: str) -> str:
 def splits(header: str) -> tuple[tuple[str, str], ...]:
     """Return each way to read a header as a name followed by a unit, longest unit first."""
     gaps = _GAP.finditer(header, max(1, len(header) - LONGEST_UNIT))
-    tails = ((gap, header[gap.end() :].strip("()[] ")) for gap in gaps)
+    tails = ((gap, header[gap.end() :].strip("()[]\uff08\uff09 ")) for gap in gaps)
     return tuple(
         (header[: gap.start()], tail)
         for gap, tail in tails

@@ -11,6 +11,7 @@ from mixlens.core.schema import Column
 from mixlens.core.settings.reading import Reading
 from mixlens.data.ages import split_age
 from mixlens.recipes.columns import USUAL_AGE_DAYS
+from mixlens.sheet.cells import decimal_marks
 from mixlens.sheet.headers import Match, find_text
 from mixlens.sheet.loaded import Sheet
 from mixlens.sheet.problems import column_letter
@@ -53,7 +54,9 @@ class Header:
         """Numbers in the sheet's own unit, or else texts."""
         column, match = Column(self.text, "auto"), Match(self.sheet.headers)
         match.positions[column.name] = [self.position]
-        reading = Reading(decimal="," if self.sheet.dialect.decimal == "," else ".")
+        marks = decimal_marks(set(self.sheet.cells[self.position]))  # A workbook has no one mark.
+        has_commas = self.sheet.dialect.decimal == "," or marks[","] > marks["."]
+        reading = Reading(decimal="," if has_commas else ".")
         return read_columns(self.sheet, match, [column], reading).values[column.name]
 
     @property
