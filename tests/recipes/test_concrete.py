@@ -242,14 +242,14 @@ def test_a_ratio_to_the_cement_counts_the_users_own_cements(sheet, prepare, tmp_
     assert converted["detail"].str.endswith("as a share of cement + white").tolist() == [True]
 
 
-def test_replicates_of_any_result_are_averaged(sheet, prepare, tmp_path):
+def test_slumps_are_averaged_but_a_custom_target_may_be_a_sum(sheet, prepare, tmp_path):
     readings = sheet.assign(first=0, second=2 * sheet["water"])
     both = ["first", "second"]
     read = prepare(readings, columns={"slump_mm": both}, ignore=["slump_mm"]).read
     assert read["slump_mm"].dropna().tolist() == sheet["water"].tolist()
     custom = {"target": "wear", "features": ["cement"], "columns": {"wear": both}}
     read = prepared(recipe="custom", data=str(tmp_path / "mixes.csv"), **custom).read
-    assert read["wear"].tolist() == sheet["water"].tolist()
+    assert read["wear"].tolist() == (2 * sheet["water"]).tolist()
 
 
 def test_shares_that_leave_no_cement_are_refused(sheet, prepare):

@@ -129,7 +129,6 @@ def _own_column(preparation: Preparation, name: str) -> Column:
         preparation.units.get(name, ""),
         required=True,
         numeric=computed or name == preparation.target,
-        averaged=name == preparation.target,
     )
 
 
