@@ -8,8 +8,9 @@ from mixlens.data.dataset import Dataset
 from mixlens.fitting.estimator import StrengthModel, inverse_frequency_weights
 from mixlens.fitting.preprocessing import MedianImputer
 from mixlens.fitting.validation import UnsupportedError, run_sensitivity
+from mixlens.mix.built_in import ASHES
 from mixlens.recipes.scm import OXIDE_SUM, RATIO, RECIPE
-from mixlens.recipes.scm.ashes import ASHES, abbreviate
+from mixlens.recipes.scm.ashes import abbreviate
 from support import apply_rules, imputed_mixes, rows_with
 
 CONTROL = {"source": "A", "scm_type": "RHA", "cement": 400, "scm": 0, "water": 200}

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from mixlens.mix.built_in import ASHES
 from mixlens.recipes.scm import RECIPE
-from mixlens.recipes.scm.ashes import ASHES
 
 SERIES_PER_ASH = (11, 6, 4, 5, 10, 4, 6, 1, 6, 1, 5, 20, 6, 7, 3, 23, 10, 6)
 """134 series of five mixes each, in the order of `ASHES`."""

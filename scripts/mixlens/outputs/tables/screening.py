@@ -5,9 +5,9 @@ import pandas as pd
 from mixlens.analysis.screening import level_means, screen
 from mixlens.core.settings.analysis import Screening
 from mixlens.data.dataset import Dataset
+from mixlens.mix.built_in import ASHES
 from mixlens.outputs.catalogue import output
 from mixlens.recipes.scm import LEVEL, RATIO, TYPE
-from mixlens.recipes.scm.ashes import ASHES
 
 
 @output("Screening", "scm")

@@ -6,8 +6,6 @@ from mixlens.mix.built_in import ASH_SYNONYMS, ASHES
 from mixlens.mix.materials import MaterialRole, Materials
 from mixlens.sheet.units import plain
 
-__all__ = ["ASHES", "abbreviate", "material_of"]
-
 
 def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", plain(name)).removesuffix("ash")
