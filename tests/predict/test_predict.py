@@ -281,3 +281,18 @@ def test_the_studys_own_header_keeps_its_unit(predictor, header, mm):
     own = Predictor(replace(predictor.saved, preparation=preparation))
     mix = ONE.drop(columns="fiber_length_mm").assign(**{header: "1"})
     assert own.read(mix).mixes["fiber_length_mm"].item() == mm
+
+
+@pytest.mark.parametrize(("study", "mix"), [("concrete", CONCRETE), ("ash", ASH_MIX)])
+def test_a_terminal_gets_the_same_answer_in_words(command, monkeypatch, study, mix):
+    words = ("predict", "--study", study, "mixes.csv")
+    mix = mix.assign(mix="[red]A:smile:")
+    piped = pd.read_csv(io.StringIO(command(*words, mixes=mix)[1]))
+    centre, low, high = piped.filter(regex="^compressive(_lower|_upper)?$|^[plu].*_mpa$").iloc[0]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "dumb")
+    shown = command(*words)[1]
+    assert f" {centre:.3g} ({low:.1f} to {high:.1f})" in shown
+    assert "[red]A:smile:" in shown
+    assert "lower_mpa" not in shown
+    assert "compressive_lower" not in shown

@@ -47,7 +47,7 @@ def test_a_workbook_has_numbers_dates_units_and_inert_text(tmp_path):
     book.save(tmp_path / "in.xlsx")
     table = load_sheet(tmp_path / "in.xlsx", Reading()).typed().assign(why="=1+1", fc=None)
     tables = {"Mixes": table, "a/b": table[["cement"]]}
-    save_tables(tables, tmp_path / "out.xlsx", units={"fc": "MPa"})
+    (tmp_path / "out.xlsx").write_bytes(to_bytes(tables, ".xlsx", Dialect(), {"fc": "MPa"}))
 
     written = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert written.sheetnames == ["Mixes", "a b"]

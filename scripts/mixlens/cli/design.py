@@ -93,7 +93,7 @@ def _design(arguments: argparse.Namespace) -> int:
     if arguments.output and arguments.output.suffix.casefold() == ".xlsx":
         save_bytes(batch_workbook(lab, result.mixes, litres, result), arguments.output)
     else:
-        write(result.mixes, arguments.output, result.request.space.new.sheet.dialect)
+        write(result.mixes, arguments.output, result.request.space.new.sheet.dialect, predictor)
     if arguments.plot:
         from mixlens.design.plot import trade_off_picture
 
@@ -131,6 +131,6 @@ def _suggest(arguments: argparse.Namespace) -> int:
     predictor = load_predictor(arguments)
     goal, lab = _goal(arguments, lever_of(predictor)), predictor.lab(arguments.trials)
     result = suggest(lab, arguments.mixes, goal, arguments.count, arguments.vary)
-    write(result.sheet, arguments.output, result.request.space.new.sheet.dialect)
+    write(result.sheet, arguments.output, result.request.space.new.sheet.dialect, predictor)
     say(*result.notes)
     return 0

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from mixlens.sheet.export import Dialect, Tables
 
 CONFIG = Path("config.yaml")
+MOST_MIXES_SIDE_BY_SIDE = 4
 
 
 def add_mix_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,7 @@ def add_mix_arguments(parser: argparse.ArgumentParser) -> None:
         "--materials", type=Path, metavar="FILE", help="your densities, CO2 factors and prices"
     )
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help=".csv or .xlsx; default: print the CSV"
+        "-o", "--output", type=Path, metavar="FILE", help=".csv or .xlsx; default: print the table"
     )
     add_results(parser)
     add_reading(parser)
@@ -52,18 +53,19 @@ def load_predictor(arguments: argparse.Namespace) -> "Predictor":
 
 
 def write(
-    tables: "Tables",
-    output: Path | None,
-    dialect: "Dialect",
-    units: Mapping[str, str] | None = None,
+    tables: "Tables", output: Path | None, dialect: "Dialect", predictor: "Predictor"
 ) -> None:
-    """Save the tables as the user's spreadsheet would, or print the first as plain CSV."""
+    """Save the tables as the user's spreadsheet would, or print the first."""
     from mixlens.sheet.export import save_tables, to_csv
 
+    first: pd.DataFrame = next(iter(tables.values())) if isinstance(tables, Mapping) else tables
     if output:
-        save_tables(tables, output, dialect, units)
+        save_tables(tables, output, dialect)
+    elif sys.stdout.isatty() and len(first) <= MOST_MIXES_SIDE_BY_SIDE:
+        from mixlens.cli.screen import show
+
+        show(first, predictor)
     else:
-        first: pd.DataFrame = next(iter(tables.values())) if isinstance(tables, Mapping) else tables
         sys.stdout.buffer.write(to_csv(first).encode())
 
 

@@ -17,5 +17,5 @@ def _predict(arguments: argparse.Namespace) -> int:
     predictor = load_predictor(arguments)
     new, lab = predictor.read(arguments.mixes).checked(), predictor.lab(arguments.trials)
     say(*lab.notes(new))
-    write(lab.tables(new), arguments.output, new.sheet.dialect)
+    write(lab.tables(new), arguments.output, new.sheet.dialect, predictor)
     return 0

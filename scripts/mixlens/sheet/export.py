@@ -102,12 +102,10 @@ def to_bytes(
     return dialect.encode(to_csv(next(iter(named.values())), dialect))
 
 
-def save_tables(
-    tables: Tables, path: Path, dialect: Dialect = PLAIN, units: Mapping[str, str] | None = None
-) -> None:
+def save_tables(tables: Tables, path: Path, dialect: Dialect = PLAIN) -> None:
     if path.suffix.casefold() not in SUFFIXES:
         raise InputError(path, f"give a name that ends in {' or '.join(SUFFIXES)}.")
-    save_bytes(to_bytes(tables, path.suffix, dialect, units), path)
+    save_bytes(to_bytes(tables, path.suffix, dialect), path)
 
 
 def save_bytes(content: bytes, path: Path) -> None:
