@@ -66,7 +66,7 @@ def _terms(run: pd.DataFrame) -> pd.DataFrame:
 
 
 def _summarise(trials: pd.DataFrame, scope: Scope, data: Dataset, seed: int) -> pd.DataFrame:
-    rows, keys = [], ["model", "trial_mixes"]
+    rows, keys, trials = [], ["model", "trial_mixes"], trials.reset_index(drop=True)
     # Grouping the table itself would copy it, and it has sixty lines for each of the study's.
     for (model, count), own in trials.loc[trials["scope"] == scope, keys].groupby(keys, sort=False):
         run = trials.loc[own.index]
